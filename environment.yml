@@ -1,0 +1,22 @@
+# From this folder: conda env create -f environment.yml && conda activate rulemine && rulemine run
+name: rulemine
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12  # left free, the solver takes the newest Python and with it an older numba
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9  # plain matplotlib brings Qt
+  - nbconvert-core>=7.16  # plain nbconvert brings pandoc
+  - numba>=0.61
+  - numpy>=2.0
+  - pandas>=2.2
+  - papermill>=2.6
+  - pooch>=1.8
+  - psutil>=6.0
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - -e .
