@@ -1,0 +1,1 @@
+"""The notebooks as files: finding, copying, executing, cleaning and publishing them."""

@@ -1,0 +1,54 @@
+"""Execute one notebook through papermill."""
+
+import ast
+import sys
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpec
+from nbformat import NotebookNode
+
+
+class OwnKernel(AsyncKernelManager):
+    """A kernel in this interpreter, whichever kernels the user has installed."""
+
+    @property
+    def kernel_spec(self) -> KernelSpec:
+        return KernelSpec(
+            # Above the level of errors, which an interrupted kernel logs as it shuts down.
+            argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=50"],
+            language="python",
+            # Sets print in the same order on every run, and figures land in the notebook.
+            env={"PYTHONHASHSEED": "0", "MPLBACKEND": "module://matplotlib_inline.backend_inline"},
+        )
+
+
+def parameter_names(source: Path) -> set[str]:
+    """The names that the `parameters` cell sets. papermill's inspection skips a line with two "=" signs."""
+    try:
+        cells = nbformat.read(source, as_version=4).cells
+        code = next((cell.source for cell in cells if "parameters" in cell.metadata.get("tags", ())), "")
+        return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    except (ValueError, SyntaxError, AttributeError, nbformat.ValidationError) as error:
+        raise ValueError(f"cannot read the parameters of {source}: {error}") from error
+
+
+def execute(source: Path, parameters: dict[str, Any]) -> NotebookNode:
+    """Run a notebook with `profile` and those other parameters that it has, showing its stderr as it comes.
+
+    The kernel works in the caller's folder, so a relative path in a parameter means what the caller meant.
+    """
+    accepted = parameter_names(source) | {"profile"}
+    return papermill.execute_notebook(
+        str(source).replace("{", "{{").replace("}", "}}"),  # papermill takes a path for a format string
+        None,
+        {name: value for name, value in parameters.items() if name in accepted},
+        kernel_name="python3",
+        language="python",
+        kernel_manager_class=OwnKernel,
+        progress_bar=False,
+        stderr_file=sys.stderr,
+    )
