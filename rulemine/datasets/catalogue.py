@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from rulemine.datasets.fimi import FIMI, load_fimi
+from rulemine.model.sets import offsets
 from rulemine.model.transactions import Transactions
 
-EXAMPLES = {  # baskets, order of the items
-    "closure": ("ACD BCE ABCE BE ABCE", "ABCDE"),
-    "pruning": ("abc abc abcd abce ad aef bd", "abcdef"),
-    "han": ("facdgimp abcflmo bfhjo bcksp afcelpmn", "fcabmpdeghijklnos"),
+EXAMPLES = {  # baskets, and the items to put first
+    "closure": ("ACD BCE ABCE BE ABCE", None),
+    "pruning": ("abc abc abcd abce ad aef bd", None),
+    "han": ("facdgimp abcflmo bfhjo bcksp afcelpmn", "fcabmp"),
 }
 BUNDLED = {"mushroom": "MUSHROOM", "chess": "CHESS", "shopping": "Shopping baskets"}
 NAMES = (*EXAMPLES, *BUNDLED, *(f"fimi/{name}" for name in FIMI))
@@ -26,7 +27,7 @@ def load(name: str) -> Transactions:
 
     >>> db = load("mushroom")
     >>> len(db), len(db.items), db.items[0]
-    (8124, 119, 'class=edible')
+    (8124, 119, 'bruises=no')
     """
     if not isinstance(name, str):
         raise TypeError(f"A data set's name is a string such as 'mushroom', not {name!r}.")
@@ -52,12 +53,10 @@ def letters(text: str, *, item_order: Iterable[str] | None = None, name: str | N
     if not isinstance(text, str):
         raise TypeError(f"letters takes one string such as 'abc ab c', not {text!r}.")
     baskets = [list(word.replace("∅", "")) for word in text.replace(",", " ").split()]
-    order = None if item_order is None else list(item_order)
-    return Transactions(baskets, item_order=order, name=name or " ".join(text.split()))
+    return Transactions(baskets, item_order=item_order, name=name or " ".join(text.split()))
 
 
 def _load_bundled(key: str) -> Transactions:
     with np.load(Path(__file__).parent / "bundled" / f"{key}.npz") as file:
-        starts = np.concatenate([[0], np.cumsum(file["sizes"], dtype=np.int64)])
-        codes, items = file["codes"].astype(np.int32), file["items"].tolist()
-    return Transactions.from_codes(starts, codes, items, name=BUNDLED[key])
+        starts, items = offsets(file["sizes"].astype(int)), file["items"].tolist()
+        return Transactions.from_codes(starts, file["codes"], items, name=BUNDLED[key])

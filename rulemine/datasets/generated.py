@@ -52,10 +52,7 @@ def quest(
     rows = _fill(_poisson_sizes(rng, mean_row, n_rows, n_items), purchases, rng)
     shape = f"T{mean_row:g}I{mean_pattern:g}D" + (str(n_rows) if n_rows % 1000 else f"{n_rows // 1000}K")
     pool = "" if (n_items, n_patterns) == (1000, 2000) else f"N{n_items}L{n_patterns}"
-    items, codes = np.unique(np.array([item for row in rows for item in row]), return_inverse=True)
-    starts = np.cumsum([0, *map(len, rows)])
-    name = f"Quest {shape}{pool} (regenerated, seed {seed})"
-    return Transactions.from_codes(starts, codes.astype(np.int32), items.tolist(), name=name)
+    return Transactions(rows, name=f"Quest {shape}{pool} (regenerated, seed {seed})")
 
 
 def _poisson_sizes(rng: np.random.Generator, mean: float, how_many: int, n_items: int) -> list[int]:
