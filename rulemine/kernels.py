@@ -1,0 +1,36 @@
+"""Compiling the inner loops with Numba."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.extending import is_jitted
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile `function` on first use and keep the machine code on disk.
+
+    Numba recompiles a kernel when its own file changes, but not when a kernel that it calls from another
+    file does. Naming the cached code after those files too means that edited code is the code that runs.
+    """
+    imported = [k.py_func for k in function.__globals__.values() if is_jitted(k)]
+    digest = hashlib.sha256()
+    for callee in imported:
+        if callee.__module__ != function.__module__:
+            digest.update(Path(callee.__code__.co_filename).read_bytes() + callee.__qualname__.encode())
+    function.__qualname__ += "_" + digest.hexdigest()[:8]
+    return numba.njit(cache=True, nogil=True)(function)
+
+
+def compile_all() -> None:
+    """Compile every kernel, or load it from disk, by running each algorithm on a tiny input."""
+    import rulemine as rm
+    from rulemine.readers import parse_fimi
+
+    db = parse_fimi(b"1 3 4\n2 3 5\n1 2 3 5\n2 5\n1 2 3 5\n")
+    for miner in (rm.ais, rm.fpgrowth, rm.close, rm.aclose, rm.titanic):
+        miner(db, min_count=2)
+    rm.apriori(db, min_count=2).rules(min_confidence=0.5).to_frame()
+    rm.prince(db, min_count=2).approximate_basis(reduced=False).to_frame()

@@ -1,0 +1,1 @@
+"""The nouns: transactions, thresholds and results."""

@@ -1,0 +1,44 @@
+"""How items of any type are ordered and written."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from numbers import Real
+
+
+def natural_order(items: Sequence[Hashable]) -> list[int]:
+    """The positions of `items`, sorted: numbers by value, then text, then the rest by type and repr."""
+    keys: Sequence = items if set(map(type, items)) in ({int}, {str}) else [_key(item) for item in items]
+    return sorted(range(len(items)), key=keys.__getitem__)
+
+
+def _key(item: object) -> tuple:
+    if isinstance(item, Real):
+        return 0, item
+    if isinstance(item, str):
+        return 1, item
+    if isinstance(item, tuple):
+        return 2, [_key(part) for part in item]
+    if isinstance(item, frozenset):
+        return 3, sorted(map(_key, item))
+    return 4, type(item).__name__, repr(item)
+
+
+def are_letters(items: Iterable[Hashable]) -> bool:
+    """Whether sets of these items can be written without commas, as `abc`."""
+    return all(isinstance(item, str) and len(item) == 1 and item.isalpha() for item in items)
+
+
+def label(items: Sequence[Hashable], codes: Iterable[int]) -> str:
+    """A set as people write it.
+
+    >>> label("abc", [0, 2]), label(["bread", "milk"], [0, 1]), label("abc", [])
+    ('ac', '{bread, milk}', '∅')
+    """
+    names = [str(items[code]) for code in codes]
+    if not names:
+        return "∅"
+    return "".join(names) if are_letters(items) else "{" + ", ".join(names) + "}"
+
+
+def plural(n: int, noun: str) -> str:
+    """A number with its noun: "1 class", "2 classes"."""
+    return f"{n:,} {noun}" + ("" if n == 1 else "es" if noun.endswith("s") else "s")

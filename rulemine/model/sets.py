@@ -1,0 +1,201 @@
+"""Many sets of item codes in two flat arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy import ndarray
+
+from rulemine.kernels import kernel
+from rulemine.model.limits import check_memory
+from rulemine.model.progress import slices
+
+
+def offsets(sizes: ndarray) -> ndarray:
+    """Where each of some consecutive runs starts, and where the last one ends."""
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=starts[1:])
+    return starts
+
+
+@dataclass(frozen=True, eq=False)
+class Sets:
+    """Set `i` is `codes[starts[i]:starts[i + 1]]`, in rising order. A code is a position in `db.items`."""
+
+    starts: ndarray  # int64
+    codes: ndarray  # int32
+
+    @classmethod
+    def of(cls, sets: Iterable[Iterable[int]]) -> Sets:
+        """From Python collections of codes."""
+        rows = [sorted(codes) for codes in sets]
+        return cls(
+            offsets(np.array([len(r) for r in rows], int)), np.array([c for r in rows for c in r], np.int32)
+        )
+
+    @classmethod
+    def of_matrix(cls, matrix: ndarray) -> Sets:
+        """From a matrix with one set a row."""
+        return cls(np.arange(len(matrix) + 1) * matrix.shape[1], matrix.reshape(-1))
+
+    @classmethod
+    def of_pairs(cls, rows: ndarray, codes: ndarray, n_sets: int) -> Sets:
+        """From (set number, code) pairs in any order, repeats allowed."""
+        keys = rows.astype(np.int64) << 32 | codes
+        if not (keys[1:] > keys[:-1]).all():
+            keys.sort()
+            keys = keys[np.diff(keys, prepend=-1) > 0]
+        return cls(np.searchsorted(keys, np.arange(n_sets + 1) << 32), keys.astype(np.int32))
+
+    @classmethod
+    def chain(cls, parts: Sequence[Sets]) -> Sets:
+        """The sets of all the `parts`, one after another."""
+        parts = parts or [cls.of([])]
+        return cls(
+            offsets(np.concatenate([p.sizes for p in parts])), np.concatenate([p.codes for p in parts])
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, i: int) -> ndarray:
+        i = range(len(self))[i]
+        return self.codes[self.starts[i] : self.starts[i + 1]]
+
+    @property
+    def sizes(self) -> ndarray:
+        return np.diff(self.starts)
+
+    @property
+    def owners(self) -> ndarray:
+        """For each entry of `codes`, the number of its set."""
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    def take(self, which: ndarray) -> Sets:
+        """The sets with these numbers."""
+        which = which.astype(np.int64, copy=False)
+        starts = offsets(self.starts[which + 1] - self.starts[which])
+        check_memory(4 * starts[-1], "These sets")
+        return Sets(starts, _take(self.starts, self.codes, which, starts))
+
+    def only(self, wanted: ndarray) -> Sets:
+        """Each set cut down to the codes that the mask `wanted` marks."""
+        return Sets(*_only(self.starts, self.codes, wanted))
+
+    def minus(self, subsets: Sets) -> Sets:
+        """Each set without the subset of the same number."""
+        starts = self.starts - subsets.starts
+        return Sets(starts, _minus(self.starts, self.codes, subsets.starts, subsets.codes))
+
+    def lexicographic(self) -> tuple[ndarray, ndarray]:
+        """The order of a dictionary, and along it, which sets differ from the one before."""
+        order, differs = np.arange(len(self)), np.zeros(len(self), bool)
+        stack, top = np.empty((len(self) + 1, 3), np.int64), min(len(self), 1)
+        stack[0] = 0, len(self), 0
+        while top:
+            top = _sort_some(self.starts, self.codes, order, differs, stack, top)
+        return order, differs
+
+    def distinct(self) -> tuple[Sets, ndarray]:
+        """The different sets, by size and then as in a dictionary, and where each set stands among them."""
+        order, differs = self.lexicographic()
+        heads = order[differs]
+        sizes = self.sizes[heads]
+        by_size = np.argsort(sizes.astype(np.min_scalar_type(sizes.max(initial=0))), kind="stable")
+        place = np.empty(len(self), np.int64)
+        place[order] = inverse(by_size)[np.cumsum(differs) - 1]
+        return self.take(heads[by_size]), place
+
+    def frozensets(self, items: Sequence[Hashable]) -> ndarray:
+        """An object array of frozensets of the user's own items."""
+        check_memory(220 * len(self) + 50 * len(self.codes), f"{len(self):,} Python sets")
+        names = np.fromiter(items, object, len(items))
+        result = np.empty(len(self), object)
+        for start, stop in slices(len(self), "Making Python sets"):
+            starts = self.starts[start : stop + 1]
+            flat = names[self.codes[starts[0] : starts[-1]]].tolist()
+            result[start:stop] = [frozenset(flat[a:b]) for a, b in pairwise((starts - starts[0]).tolist())]
+        return result
+
+
+def inverse(order: ndarray) -> ndarray:
+    """Where each of 0, 1, 2… stands in the permutation `order`."""
+    place = np.empty(len(order), np.int64)
+    place[order] = np.arange(len(order))
+    return place
+
+
+@kernel
+def _take(starts: ndarray, codes: ndarray, which: ndarray, new_starts: ndarray) -> ndarray:
+    taken = np.empty(new_starts[-1], np.int32)
+    for i in range(len(which)):
+        source = starts[which[i]] - new_starts[i]
+        for j in range(new_starts[i], new_starts[i + 1]):
+            taken[j] = codes[source + j]
+    return taken
+
+
+@kernel
+def _only(starts: ndarray, codes: ndarray, wanted: ndarray) -> tuple[ndarray, ndarray]:
+    new_starts, kept, n = np.zeros(len(starts), np.int64), np.empty(len(codes), np.int32), 0
+    for i in range(len(starts) - 1):
+        for j in range(starts[i], starts[i + 1]):
+            kept[n] = codes[j]
+            n += wanted[codes[j]]
+        new_starts[i + 1] = n
+    return new_starts, kept[:n]
+
+
+@kernel
+def _minus(starts: ndarray, codes: ndarray, sub_starts: ndarray, sub_codes: ndarray) -> ndarray:
+    kept, n = np.empty(len(codes) - len(sub_codes), np.int32), 0
+    for i in range(len(starts) - 1):
+        drop = sub_starts[i]
+        for j in range(starts[i], starts[i + 1]):
+            if drop < sub_starts[i + 1] and sub_codes[drop] == codes[j]:
+                drop += 1
+            else:
+                kept[n] = codes[j]
+                n += 1
+    return kept
+
+
+@kernel
+def _sort_some(
+    starts: ndarray, codes: ndarray, order: ndarray, differs: ndarray, stack: ndarray, top: int
+) -> int:
+    """A moment of multikey quicksort (Bentley and Sedgewick, 1997). `stack` holds (low, high, depth)."""
+    work = 0
+    while top and work < 4_000_000:
+        top -= 1
+        low, high, depth = stack[top, 0], stack[top, 1], stack[top, 2]
+        differs[low] = True
+        if high - low == 1:
+            continue
+        work += high - low
+        s = order[low + work * 40503 // 7 % (high - low)]  # a scattered choice of pivot
+        pivot = codes[starts[s] + depth] if starts[s] + depth < starts[s + 1] else -1
+        less, i, more = low, low, high
+        while i < more:
+            s = order[i]
+            code = codes[starts[s] + depth] if starts[s] + depth < starts[s + 1] else -1
+            if code > pivot:
+                more -= 1
+                order[i], order[more] = order[more], s
+            else:
+                if code < pivot:
+                    order[i], order[less] = order[less], s
+                    less += 1
+                i += 1
+        for a, b, d in (
+            (more, high, depth),
+            (less, more if pivot >= 0 else less, depth + 1),
+            (low, less, depth),
+        ):
+            if a < b:
+                stack[top, 0], stack[top, 1], stack[top, 2] = a, b, d
+                top += 1
+    return top

@@ -1,0 +1,1 @@
+"""The data structures and compiled loops that the algorithms share."""
