@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rulemine.collection.files import choose, copy_collection
-
-PROFILES = ("smoke", "quick", "full", "recorded")
+from rulemine.experiments.settings import PROFILES
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -131,7 +131,7 @@ def test_a_run_writes_clean_notebooks_and_offline_pages(capsys):
     assert all(f'href="{link}"' in read("build/index.html") for link in links)
 
 
-def test_each_notebook_gets_its_own_parameters_in_this_interpreter(tmp_path, monkeypatch):
+def test_each_notebook_gets_its_own_parameters_in_this_interpreter(tmp_path, monkeypatch, caplog):
     foreign = tmp_path / "jupyter/kernels/python3/kernel.json"
     foreign.parent.mkdir(parents=True)
     foreign.write_text('{"argv": ["no-such-python"], "language": "python"}', encoding="utf-8")
@@ -142,7 +142,7 @@ def test_each_notebook_gets_its_own_parameters_in_this_interpreter(tmp_path, mon
     values = "-p repeats 3 -p limit 1e-3 -p flag False -p shares 0.5,0.4 -p datasets my.dat"
     assert main(f"run 03-apriori {{a}}/own.ipynb --profile smoke --out site {values}".split()) == 0
     assert printed("site/own.ipynb") == f"[3, 0.001, False, '0.5,0.4', '1 2'] {sys.prefix}"
-    assert printed("site/walkthroughs/03-apriori.ipynb") == "smoke 0"
+    assert printed("site/walkthroughs/03-apriori.ipynb") == "smoke 0" and not caplog.records
     index = read("site/index.html")
     assert "03-apriori.html" in index and "figure-4-06.html" not in index
 

@@ -1,6 +1,7 @@
 """Execute one notebook through papermill."""
 
 import ast
+import logging
 import sys
 from pathlib import Path
 from typing import Any
@@ -41,11 +42,15 @@ def execute(source: Path, parameters: dict[str, Any]) -> NotebookNode:
 
     The kernel works in the caller's folder, so a relative path in a parameter means what the caller meant.
     """
-    accepted = parameter_names(source) | {"profile"}
+    accepted = parameter_names(source)
+    if "profile" not in accepted:
+        print(f"Note: no cell tagged 'parameters' sets profile in {source.name}.", file=sys.stderr)
+    logging.getLogger("papermill").setLevel("ERROR")  # its warnings come from its own inspection
+    logging.getLogger("asyncio").setLevel("CRITICAL")  # after Ctrl-C it would dump the interrupted cell
     return papermill.execute_notebook(
         str(source).replace("{", "{{").replace("}", "}}"),  # papermill takes a path for a format string
         None,
-        {name: value for name, value in parameters.items() if name in accepted},
+        {name: value for name, value in parameters.items() if name in accepted or name == "profile"},
         kernel_name="python3",
         language="python",
         kernel_manager_class=OwnKernel,
