@@ -1,0 +1,1 @@
+"""From mined rules to rules worth acting on: the work behind the verbs of `Rules`."""
