@@ -1,0 +1,1 @@
+"""One story for each algorithm: what its events mean, in words and views."""
