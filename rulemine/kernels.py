@@ -9,7 +9,7 @@ import numba
 from numba.extending import is_jitted
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+def kernel(function: Callable[..., Any], **options: bool) -> Callable[..., Any]:
     """Compile `function` on first use and keep the machine code on disk.
 
     Numba recompiles a kernel when its own file changes, but not when a kernel that it calls from another
@@ -21,7 +21,12 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
         if callee.__module__ != function.__module__:
             digest.update(Path(callee.__code__.co_filename).read_bytes() + callee.__qualname__.encode())
     function.__qualname__ += "_" + digest.hexdigest()[:8]
-    return numba.njit(cache=True, nogil=True)(function)
+    return numba.njit(cache=True, nogil=True, **options)(function)
+
+
+def inner(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel that makes no arrays. It is inlined, and spared the reference counting that would double its time."""
+    return kernel(function, _nrt=False, forceinline=True)
 
 
 def compile_all() -> None:
@@ -31,6 +36,6 @@ def compile_all() -> None:
 
     db = parse_fimi(b"1 3 4\n2 3 5\n1 2 3 5\n2 5\n1 2 3 5\n")
     for miner in (rm.ais, rm.fpgrowth, rm.close, rm.aclose, rm.titanic):
-        miner(db, min_count=2)
-    rm.apriori(db, min_count=2).rules(min_confidence=0.5).to_frame()
-    rm.prince(db, min_count=2).approximate_basis(reduced=False).to_frame()
+        miner(db, min_count=2, progress=False)
+    rm.apriori(db, min_count=2, progress=False).rules(min_confidence=0.5, progress=False).to_frame()
+    rm.prince(db, min_count=2, progress=False).approximate_basis(reduced=False, progress=False).to_frame()

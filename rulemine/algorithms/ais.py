@@ -5,7 +5,7 @@ from typing import Unpack
 import numpy as np
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.kernels import inner
 from rulemine.model.itemsets import Itemsets
 from rulemine.model.run import Mining, Options
 from rulemine.model.transactions import Data
@@ -77,7 +77,7 @@ def as_level(level: Level, table: ndarray) -> Level:
     return Level(sets, table[:, [PARENT]], table[:, COUNT].astype(np.int64))
 
 
-@kernel
+@inner
 def extend_rows(
     tree: PrefixTree,
     n_frequent: int,

@@ -72,9 +72,7 @@ def grow(run: Mining, header: ndarray, nodes: ndarray, alpha: int, found: Patter
         new_header, new_nodes = conditional_tree(header, a, *base, run.min_count, direction)  # 11
         if run.recorder:
             tree, new_tree = (header, nodes), (new_header, new_nodes)
-            run.report(
-                "conditional", tree=tree, entry=a, beta=first + a, base=base, new_tree=new_tree, found=found
-            )
+            run.report("conditional", tree=tree, entry=a, beta=first + a, base=base, new_tree=new_tree, found=found)
         if len(new_header):  # 12
             grow(run, new_header, new_nodes, first + a, found, direction)
 

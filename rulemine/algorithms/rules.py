@@ -40,9 +40,7 @@ def generate_rules(
     b → a      2         1.0   1.0
     """
     if not isinstance(itemsets, Itemsets):
-        raise TypeError(
-            f"Rules come from Itemsets, such as rm.apriori returns, not {type(itemsets).__name__}."
-        )
+        raise TypeError(f"Rules come from Itemsets, such as rm.apriori returns, not {type(itemsets).__name__}.")
     run, min_confidence = Run("Rule generation", **controls), confidence_threshold(min_confidence)
     run.report("start", run=run, itemsets=itemsets, min_confidence=min_confidence)
     sets, counts, tree = itemsets.sets, itemsets.counts, tree_of(itemsets.sets)
@@ -63,9 +61,7 @@ def generate_rules(
         found.append(by_whole(batch))
     body, whole = np.concatenate(found, axis=1)
     count_sets = partial(counts_of, tree, counts)
-    return Rules(
-        Side(sets, counts, body), Side(sets, counts, whole), count_sets, itemsets.origin, run.finish()
-    )
+    return Rules(Side(sets, counts, body), Side(sets, counts, whole), count_sets, itemsets.origin, run.finish())
 
 
 def single_heads(sets: Sets, wholes: ndarray) -> tuple[Level, ndarray]:
@@ -102,9 +98,7 @@ def counts_of(tree: PrefixTree, counts: ndarray, sets: Sets) -> ndarray:
 
 
 @kernel
-def find_without(
-    tree: PrefixTree, starts: ndarray, codes: ndarray, whole: ndarray, heads: ndarray
-) -> ndarray:
+def find_without(tree: PrefixTree, starts: ndarray, codes: ndarray, whole: ndarray, heads: ndarray) -> ndarray:
     """The number of the itemset that is left of each `whole` without its head."""
     body = np.empty(len(whole), np.int64)
     for r in range(len(whole)):

@@ -56,19 +56,10 @@ def closures(run: Mining, level: Level, below: Sets, counted: list[Level]) -> Se
     tree, counts = counted_tree(counted, len(run.db))
     items = np.flatnonzero(counted[0].counts >= run.min_count).astype(np.int32)
     parts = []
-    for start, stop in run.slices(
-        len(level), f"closing sets of {level.size}", most=4_000_000 // (len(items) + 1) + 1
-    ):
+    for start, stop in run.slices(len(level), f"closing sets of {level.size}", most=4_000_000 // (len(items) + 1) + 1):
         some = slice(start, stop)
         starts, codes, lookups = close_sets(
-            level.sets[some],
-            level.subsets[some],
-            level.counts[some],
-            below.starts,
-            below.codes,
-            items,
-            tree,
-            counts,
+            level.sets[some], level.subsets[some], level.counts[some], below.starts, below.codes, items, tree, counts
         )
         parts.append(Sets(starts, codes.copy()))
         run.stats.lookups += lookups

@@ -31,13 +31,9 @@ class Itemsets(Result):
     def to_frame(self) -> pd.DataFrame:
         """Columns `support`, `itemsets` (frozensets) and `count`."""
         itemsets = self.sets.frozensets(self.origin.items)
-        return pd.DataFrame(
-            {"support": self.counts / self.origin.n_rows, "itemsets": itemsets, "count": self.counts}
-        )
+        return pd.DataFrame({"support": self.counts / self.origin.n_rows, "itemsets": itemsets, "count": self.counts})
 
-    def rules(
-        self, *, min_confidence: float, single_head: bool = False, **controls: Unpack[Controls]
-    ) -> Rules:
+    def rules(self, *, min_confidence: float, single_head: bool = False, **controls: Unpack[Controls]) -> Rules:
         """The rules that reach `min_confidence`; see `rm.generate_rules`."""
         from rulemine.algorithms.rules import generate_rules
 

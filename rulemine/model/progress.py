@@ -7,9 +7,7 @@ QUIET_SECONDS = 2.0
 SLICE_SECONDS = 0.04
 
 
-def slices(
-    n: int, label: str = "", *, since: float | None = None, most: int = 1 << 20
-) -> Iterator[tuple[int, int]]:
+def slices(n: int, label: str = "", *, since: float | None = None, most: int = 1 << 20) -> Iterator[tuple[int, int]]:
     """Cover `range(n)` with (start, stop) pairs, sized so that the caller spends a moment on each.
 
     A bar with the `label`, if there is one, appears once the work begun at `since` has become long.

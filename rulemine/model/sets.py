@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.kernels import inner, kernel
 from rulemine.model.limits import check_memory
 from rulemine.model.progress import slices
 
@@ -32,9 +32,7 @@ class Sets:
     def of(cls, sets: Iterable[Iterable[int]]) -> Sets:
         """From Python collections of codes."""
         rows = [sorted(codes) for codes in sets]
-        return cls(
-            offsets(np.array([len(r) for r in rows], int)), np.array([c for r in rows for c in r], np.int32)
-        )
+        return cls(offsets(np.array([len(r) for r in rows], int)), np.array([c for r in rows for c in r], np.int32))
 
     @classmethod
     def of_matrix(cls, matrix: ndarray) -> Sets:
@@ -54,9 +52,7 @@ class Sets:
     def chain(cls, parts: Sequence[Sets]) -> Sets:
         """The sets of all the `parts`, one after another."""
         parts = parts or [cls.of([])]
-        return cls(
-            offsets(np.concatenate([p.sizes for p in parts])), np.concatenate([p.codes for p in parts])
-        )
+        return cls(offsets(np.concatenate([p.sizes for p in parts])), np.concatenate([p.codes for p in parts]))
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -163,10 +159,8 @@ def _minus(starts: ndarray, codes: ndarray, sub_starts: ndarray, sub_codes: ndar
     return kept
 
 
-@kernel
-def _sort_some(
-    starts: ndarray, codes: ndarray, order: ndarray, differs: ndarray, stack: ndarray, top: int
-) -> int:
+@inner
+def _sort_some(starts: ndarray, codes: ndarray, order: ndarray, differs: ndarray, stack: ndarray, top: int) -> int:
     """A moment of multikey quicksort (Bentley and Sedgewick, 1997). `stack` holds (low, high, depth)."""
     work = 0
     while top and work < 4_000_000:
@@ -190,11 +184,7 @@ def _sort_some(
                     order[i], order[less] = order[less], s
                     less += 1
                 i += 1
-        for a, b, d in (
-            (more, high, depth),
-            (less, more if pivot >= 0 else less, depth + 1),
-            (low, less, depth),
-        ):
+        for a, b, d in ((more, high, depth), (less, more if pivot >= 0 else less, depth + 1), (low, less, depth)):
             if a < b:
                 stack[top, 0], stack[top, 1], stack[top, 2] = a, b, d
                 top += 1

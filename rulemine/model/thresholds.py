@@ -20,18 +20,12 @@ def least_count(fraction: float, n: int) -> int:
 def support_threshold(min_support: float | None, min_count: int | None, n_rows: int) -> int:
     """The count that a set needs, from exactly one of the two ways to give it."""
     if (min_support is None) == (min_count is None):
-        raise ValueError(
-            "Give exactly one of min_support (a fraction of the rows) and min_count (a number of rows)."
-        )
+        raise ValueError("Give exactly one of min_support (a fraction of the rows) and min_count (a number of rows).")
     if min_count is not None:
         return whole_number("min_count", min_count, " For a fraction of the rows, use min_support.")
     fraction = _number("min_support", min_support)
     if not 0 < fraction <= 1:
-        hint = (
-            f" For a number of rows use min_count; {fraction:g}% is {fraction / 100:g}."
-            if fraction > 1
-            else ""
-        )
+        hint = f" For a number of rows use min_count; {fraction:g}% is {fraction / 100:g}." if fraction > 1 else ""
         raise ValueError(f"min_support must be a fraction above 0 and at most 1, not {min_support}.{hint}")
     return least_count(fraction, n_rows)
 

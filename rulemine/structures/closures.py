@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.kernels import inner
 from rulemine.model.run import Mining
 from rulemine.model.sets import Sets, offsets
 from rulemine.structures.counting import working_space
@@ -60,7 +60,7 @@ def bottom_closure(run: Mining) -> Sets:
     return Sets.of([np.flatnonzero(run.db.counts == len(run.db))])
 
 
-@kernel
+@inner
 def intersect_rows(
     tree: PrefixTree,
     entries: ndarray,

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.kernels import inner
 from rulemine.model.run import Mining
 from rulemine.structures.levels import Level
 from rulemine.structures.prefix_tree import PrefixTree, subset, tree_leading_to
@@ -64,7 +64,7 @@ def refuse_long_rows(run: Mining) -> None:
         run.expect(2 ** int(rows.sets.sizes[rows.weights >= run.min_count].max(initial=0)) - 1, "itemsets")
 
 
-@kernel
+@inner
 def count_rows(
     tree: PrefixTree,
     counts: ndarray,
@@ -85,7 +85,7 @@ def count_rows(
     return visits
 
 
-@kernel
+@inner
 def _count_codes(codes: ndarray, counts: ndarray) -> None:
     for code in codes:
         counts[code] += 1

@@ -5,17 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.kernels import inner, kernel
 from rulemine.model.limits import check_memory
 from rulemine.model.run import Mining
 from rulemine.structures.hashing import COUNT, ITEM, PARENT, new_slots, slot_of
 from rulemine.structures.rows import Rows
 
 LINK = 3  #: a node's fourth column: the next node with the same item, or 0
-HEAD, TAIL = (
-    1,
-    3,
-)  #: a header entry is (ITEM, HEAD, COUNT, TAIL): HEAD and TAIL are the ends of its node links
+HEAD, TAIL = (1, 3)  #: a header entry is (ITEM, HEAD, COUNT, TAIL): HEAD and TAIL are the ends of its node links
 
 
 class FPTree(NamedTuple):
@@ -104,11 +101,7 @@ def conditional_base(header: ndarray, nodes: ndarray, item: int) -> tuple[ndarra
         while above:
             size, above = size + 1, nodes[above, PARENT]
         n_paths, node = n_paths + 1, nodes[node, LINK]
-    starts, items, weights = (
-        np.empty(n_paths + 1, np.int64),
-        np.empty(size, np.int32),
-        np.empty(n_paths, np.int64),
-    )
+    starts, items, weights = (np.empty(n_paths + 1, np.int64), np.empty(size, np.int32), np.empty(n_paths, np.int64))
     starts[n_paths], node = size, header[item, HEAD]
     for p in range(n_paths - 1, -1, -1):  # and once to copy, filling the arrays from the end
         above = nodes[node, PARENT]
@@ -121,13 +114,7 @@ def conditional_base(header: ndarray, nodes: ndarray, item: int) -> tuple[ndarra
 
 @kernel
 def conditional_tree(
-    header: ndarray,
-    item: int,
-    starts: ndarray,
-    items: ndarray,
-    weights: ndarray,
-    min_count: int,
-    direction: int,
+    header: ndarray, item: int, starts: ndarray, items: ndarray, weights: ndarray, min_count: int, direction: int
 ) -> tuple[ndarray, ndarray]:
     """The FP-tree of an item's conditional base, as (header, nodes)."""
     counts, room = np.zeros(item, np.int64), 1
@@ -142,7 +129,7 @@ def conditional_tree(
     return new_header, nodes[:n]
 
 
-@kernel
+@inner
 def is_single_path(nodes: ndarray) -> bool:
     """Whether the tree has no branch: then each node hangs from the one made before it."""
     node = 1
@@ -151,7 +138,7 @@ def is_single_path(nodes: ndarray) -> bool:
     return node == len(nodes)
 
 
-@kernel
+@inner
 def _sort(values: ndarray, n: int) -> None:
     """Shell's sort of `values[:n]`: most of these are a few items long and nearly in order."""
     gap = 1

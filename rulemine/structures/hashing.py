@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.kernels import inner, kernel
 
 ITEM, PARENT, COUNT = range(3)  #: the first columns of a table of nodes
 
@@ -17,7 +17,7 @@ def new_slots(n_nodes: int) -> ndarray:
     return np.zeros(size, np.int32)
 
 
-@kernel
+@inner
 def slot_of(slots: ndarray, nodes: ndarray, parent: int, item: int) -> int:
     """The slot that holds the node with this parent and item, or the free one where it belongs."""
     slot = ((parent * 0x9E3779B1 + item) * 0x2545F4914F6CDD1D >> 32) & (len(slots) - 1)

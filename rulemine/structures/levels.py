@@ -27,9 +27,7 @@ class Level:
     def of(cls, sets: ndarray, subsets: ndarray) -> Level:
         """Candidates that have not been counted yet."""
         return cls(
-            sets.astype(np.int32, copy=False),
-            subsets.astype(np.int32, copy=False),
-            np.zeros(len(sets), np.int64),
+            sets.astype(np.int32, copy=False), subsets.astype(np.int32, copy=False), np.zeros(len(sets), np.int64)
         )
 
     @classmethod

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.kernels import inner
 from rulemine.structures.growing import with_room
 
 OWNER, VALUE, NEXT = range(3)
@@ -32,18 +32,16 @@ class Lists(NamedTuple):
 
 def new_lists(n: int) -> Lists:
     """`n` empty lists."""
-    return Lists(
-        np.zeros(n, np.int64), np.zeros(n, np.int64), np.zeros((2 * n + 1, 3), np.int32), np.ones(1, np.int64)
-    )
+    return Lists(np.zeros(n, np.int64), np.zeros(n, np.int64), np.zeros((2 * n + 1, 3), np.int32), np.ones(1, np.int64))
 
 
-@kernel
+@inner
 def room(lists: Lists) -> int:
     """How many more entries fit."""
     return len(lists.entries) - lists.size[0]
 
 
-@kernel
+@inner
 def _attach(lists: Lists, i: int, first: int, last: int) -> None:
     if lists.first[i]:
         lists.entries[lists.last[i], NEXT] = first
@@ -52,7 +50,7 @@ def _attach(lists: Lists, i: int, first: int, last: int) -> None:
     lists.last[i] = last
 
 
-@kernel
+@inner
 def append(lists: Lists, i: int, value: int) -> None:
     """Put `value` at the end of list i."""
     entry = lists.size[0]
@@ -61,7 +59,7 @@ def append(lists: Lists, i: int, value: int) -> None:
     _attach(lists, i, entry, entry)
 
 
-@kernel
+@inner
 def concatenate(lists: Lists, i: int, j: int) -> None:
     """Put all of list j at the end of list i. List j must not be used again."""
     if lists.first[j]:

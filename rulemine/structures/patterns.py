@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.kernels import inner
 from rulemine.model.itemsets import Itemsets
 from rulemine.model.limits import check_memory
 from rulemine.model.run import Mining
@@ -56,23 +56,18 @@ class Patterns:
         return Itemsets(sets, counts, self.run.origin, self.run.finish())
 
 
-@kernel
+@inner
 def _add(table: ndarray, n: int, parent: int, item: int, count: int) -> None:
-    table[n, ITEM], table[n, PARENT], table[n, COUNT], table[n, SIZE] = (
-        item,
-        parent,
-        count,
-        table[parent, SIZE] + 1,
-    )
+    table[n, ITEM], table[n, PARENT], table[n, COUNT], table[n, SIZE] = (item, parent, count, table[parent, SIZE] + 1)
 
 
-@kernel
+@inner
 def _add_each(table: ndarray, first: int, alpha: int, header: ndarray) -> None:
     for a in range(len(header)):
         _add(table, first + a, alpha, header[a, ITEM], header[a, COUNT])
 
 
-@kernel
+@inner
 def _add_combinations(table: ndarray, first: int, alpha: int, header: ndarray) -> None:
     """Going down the path, each item extends alpha and every combination so far; its count is the least."""
     n = first
@@ -83,7 +78,7 @@ def _add_combinations(table: ndarray, first: int, alpha: int, header: ndarray) -
             n += 1
 
 
-@kernel
+@inner
 def _spell(table: ndarray, starts: ndarray, codes: ndarray, start: int, stop: int) -> None:
     """Write out each pattern: its parent's items, which are already there, with its own in its place."""
     for p in range(max(start, 1), stop):

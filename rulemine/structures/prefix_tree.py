@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.kernels import inner, kernel
 
 
 class PrefixTree(NamedTuple):
@@ -37,7 +37,7 @@ def tree_leading_to(sets: ndarray) -> PrefixTree:
     return prefix_tree(levels[::-1])
 
 
-@kernel
+@inner
 def search(items: ndarray, low: int, high: int, item: int) -> int:
     """Where `item` is in the sorted `items[low:high]`, or -1."""
     end = high
@@ -50,13 +50,13 @@ def search(items: ndarray, low: int, high: int, item: int) -> int:
     return low if low < end and items[low] == item else -1
 
 
-@kernel
+@inner
 def child(tree: PrefixTree, node: int, item: int) -> int:
     """The child of `node` that adds `item`, or -1."""
     return search(tree.item, np.int64(tree.first[node]), np.int64(tree.first[node + 1]), item)
 
 
-@kernel
+@inner
 def subset(tree: PrefixTree, row: ndarray, present: ndarray, found: ndarray) -> int:
     """List in `found`, in rising order, the nodes that lie inside `row`, and return how many there are.
 
@@ -85,10 +85,8 @@ def subset(tree: PrefixTree, row: ndarray, present: ndarray, found: ndarray) -> 
     return n
 
 
-@kernel
-def least_count(
-    tree: PrefixTree, counts: ndarray, union: ndarray, size: int, floor: int, path: ndarray
-) -> int:
+@inner
+def least_count(tree: PrefixTree, counts: ndarray, union: ndarray, size: int, floor: int, path: ndarray) -> int:
     """The least count among the nodes inside `union[:size]`, or the first one met that is below `floor`.
 
     If the tree holds the frequent generators and the negative border, that least count is the union's own
@@ -112,7 +110,7 @@ def least_count(
             return least
 
 
-@kernel
+@inner
 def unite(a: ndarray, b: ndarray, union: ndarray) -> int:
     """Write the union of two sorted sets into `union`, and return its size."""
     i = j = n = 0
@@ -124,7 +122,7 @@ def unite(a: ndarray, b: ndarray, union: ndarray) -> int:
     return n
 
 
-@kernel
+@inner
 def _same_start(a: ndarray, i: int, b: ndarray, j: int, size: int) -> bool:
     """Whether `a[i]` and `b[j]` agree in their first `size` items."""
     while size > 0 and a[i, size - 1] == b[j, size - 1]:

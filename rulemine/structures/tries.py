@@ -41,9 +41,7 @@ class Trie(ABC):
 
     def outline(self, node: int = 0) -> str:
         """The nodes under `node` on one line, as `A:3(BCE:2, CD:1)`."""
-        children = sorted(
-            (np.flatnonzero(self.parent[1:] == node) + 1).tolist(), key=lambda v: self.path_of[v]
-        )
+        children = sorted((np.flatnonzero(self.parent[1:] == node) + 1).tolist(), key=lambda v: self.path_of[v])
         texts = [(f"{self.db.label(self.codes(v))}:{self.counts[v]}", self.outline(v)) for v in children]
         return ", ".join(f"{text}({below})" if below else text for text, below in texts)
 

@@ -59,10 +59,7 @@ def prince(
     (6, 7, 7, ['A', 'C'])
     """
     check_switches(
-        compact_base=compact_base,
-        skip_order=skip_order,
-        use_pairs=use_pairs,
-        prohibited_lists=prohibited_lists,
+        compact_base=compact_base, skip_order=skip_order, use_pairs=use_pairs, prohibited_lists=prohibited_lists
     )
     min_confidence = confidence_threshold(min_confidence)
     db, source, seconds = load(data)

@@ -5,7 +5,7 @@ from numpy import ndarray
 
 from rulemine.algorithms.prince.gen_gms import Generators
 from rulemine.algorithms.prince.gen_ordre import Order
-from rulemine.kernels import kernel
+from rulemine.kernels import inner
 from rulemine.model.classes import Classes, group_by_closure
 from rulemine.model.lattice import Lattice
 from rulemine.model.limits import check_memory
@@ -50,9 +50,7 @@ def closed_sets(run: Mining, generators: Generators, order: Order) -> tuple[Sets
         int(run.db.rows.sizes.max()),
     )
     starts[1] = len(codes)
-    for start, stop in run.slices(
-        len(leaders) - 1, "deriving the closed sets", most=4_000_000 // (longest + 1) + 1
-    ):
+    for start, stop in run.slices(len(leaders) - 1, "deriving the closed sets", most=4_000_000 // (longest + 1) + 1):
         codes = with_room(codes, starts[start + 1] + (stop - start) * longest, "The closed sets")
         derive(starts, codes, predecessor, own.starts, own.codes, start + 1, stop + 1)
         run.report(
@@ -102,9 +100,7 @@ def comparable(run: Run, lattice: Lattice, min_confidence: float) -> ndarray:
     seen_from, reached, pairs = np.full(n, -1), np.empty(n, np.int64), []
     for start, stop in run.slices(n, "following the edges"):
         for c in range(start, stop):
-            above = np.sort(
-                reached[1 : climb(first, upper, lattice.counts, min_confidence, c, seen_from, reached)]
-            )
+            above = np.sort(reached[1 : climb(first, upper, lattice.counts, min_confidence, c, seen_from, reached)])
             pairs.append(c * n + above)
             run.tally(len(above), "rules")
         check_memory(32 * run.n_found, "The approximate basis")
@@ -115,39 +111,23 @@ def rules_of(run: Run, lattice: Lattice, g: ndarray, f: ndarray) -> Rules:
     """The rules from generators number `g` to closed sets number `f`."""
     premises = Side(lattice.generators, lattice.counts[lattice.class_of], g)
     wholes = Side(lattice.closed, lattice.counts, f)
-    classes = Classes(
-        lattice.closed, lattice.counts, lattice.generators, lattice.class_of, lattice.origin, run.stats
-    )
+    classes = Classes(lattice.closed, lattice.counts, lattice.generators, lattice.class_of, lattice.origin, run.stats)
     return Rules(premises, wholes, classes.counts_of, lattice.origin, run.finish())
 
 
-@kernel
+@inner
 def derive(
-    starts: ndarray,
-    codes: ndarray,
-    predecessor: ndarray,
-    own_starts: ndarray,
-    own: ndarray,
-    start: int,
-    stop: int,
+    starts: ndarray, codes: ndarray, predecessor: ndarray, own_starts: ndarray, own: ndarray, start: int, stop: int
 ) -> None:
     """Append the closed sets of some classes. `own` holds the items of each class's generators."""
     for c in range(start, stop):  # 1
         below = codes[starts[predecessor[c]] : starts[predecessor[c] + 1]]
-        starts[c + 1] = starts[c] + unite(
-            below, own[own_starts[c] : own_starts[c + 1]], codes[starts[c] :]
-        )  # 2
+        starts[c + 1] = starts[c] + unite(below, own[own_starts[c] : own_starts[c + 1]], codes[starts[c] :])  # 2
 
 
-@kernel
+@inner
 def climb(
-    first: ndarray,
-    upper: ndarray,
-    counts: ndarray,
-    min_confidence: float,
-    c: int,
-    seen_from: ndarray,
-    reached: ndarray,
+    first: ndarray, upper: ndarray, counts: ndarray, min_confidence: float, c: int, seen_from: ndarray, reached: ndarray
 ) -> int:
     """List c and the classes above it in `reached`, as far up as the confidence holds. Returns how many."""
     reached[0], n, done = c, 1, 0

@@ -46,9 +46,7 @@ class Generators:
     def subsets(self) -> ndarray:
         """Beside each entry of `sets.codes`, the number of the generator that is left without that item."""
         first = offsets(np.array([len(level) for level in self.levels])).tolist()
-        return np.concatenate(
-            [level.subsets.reshape(-1) + first[k - 1] for k, level in enumerate(self.levels)]
-        )
+        return np.concatenate([level.subsets.reshape(-1) + first[k - 1] for k, level in enumerate(self.levels)])
 
 
 def gen_gms(run: Mining, base: Base) -> Generators:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray
 
 from rulemine.algorithms.prince.gen_gms import Generators
-from rulemine.kernels import kernel
+from rulemine.kernels import inner
 from rulemine.model.run import Mining
 from rulemine.model.sets import Sets, inverse
 from rulemine.structures.levels import counted_tree
@@ -70,15 +70,11 @@ def gen_ordre(run: Mining, generators: Generators, use_pairs: bool, prohibited_l
     implied = implied_items(generators, inverse(queue))
     tree = counted_tree(generators.with_border, len(run.db))
     known = Known(sets.starts, sets.codes, generators.subsets, counts, implied.starts, implied.codes, *tree)
-    state = new_state(
-        n, len(run.db.items), 2 * len(generators.levels), log_size=100_000 if run.recorder else 0
-    )
+    state = new_state(n, len(run.db.items), 2 * len(generators.levels), log_size=100_000 if run.recorder else 0)
     for start, stop in run.slices(n - 1, "ordering the generators"):
         i = start + 1
         while i <= stop:
-            state = state._replace(
-                successors=state.successors.with_room(n), prohibited=state.prohibited.with_room(n)
-            )
+            state = state._replace(successors=state.successors.with_room(n), prohibited=state.prohibited.with_room(n))
             i = place_some(known, state, queue, i, stop + 1, use_pairs, prohibited_lists)
         if run.recorder:
             run.report("placed", g=queue[stop], log=state.log[: state.work[1]], order=order_of(state))
@@ -88,9 +84,7 @@ def gen_ordre(run: Mining, generators: Generators, use_pairs: bool, prohibited_l
 
 def order_of_subsets(run: Mining, generators: Generators) -> Order:
     """When every generator is closed, each is a class, and lies just above its direct subsets."""
-    order = Order(
-        np.arange(len(generators.sets)), np.column_stack([generators.subsets, generators.sets.owners])
-    )
+    order = Order(np.arange(len(generators.sets)), np.column_stack([generators.subsets, generators.sets.owners]))
     run.report("skipped", order=order)
     return order
 
@@ -119,7 +113,7 @@ def order_of(state: State) -> Order:
     return Order(leader.copy(), leader[state.successors.pairs()])
 
 
-@kernel
+@inner
 def note(state: State, event: int, c: int, h: int, count: int) -> None:
     """Append an event to the log, if there is one."""
     log, n = state.log, state.work[1]
@@ -128,7 +122,7 @@ def note(state: State, event: int, c: int, h: int, count: int) -> None:
         state.work[1] += 1
 
 
-@kernel
+@inner
 def representative(leader: ndarray, g: int) -> int:
     """The generator that stands for g's class."""
     while leader[g] != g:
@@ -137,7 +131,7 @@ def representative(leader: ndarray, g: int) -> int:
     return g
 
 
-@kernel
+@inner
 def join_class(state: State, g: int, h: int) -> None:
     """Put g's class, which may have several members by now, into h's, and pool their prohibited lists."""
     own, entries = representative(state.leader, g), state.prohibited.entries
@@ -149,7 +143,7 @@ def join_class(state: State, g: int, h: int) -> None:
     concatenate(state.prohibited, h, own)
 
 
-@kernel
+@inner
 def link(state: State, c: int, g: int) -> None:
     """Make g's class an immediate successor of c."""
     own = representative(state.leader, g)
@@ -157,7 +151,7 @@ def link(state: State, c: int, g: int) -> None:
     note(state, LINK, c, own, 0)
 
 
-@kernel
+@inner
 def place(known: Known, state: State, g: int, n_waiting: int, prohibited_lists: bool) -> None:
     """Visit the classes that wait on the stack, all below g, and find g's class and predecessors."""
     starts, codes, counts, stack, leader, met_by = (
@@ -204,7 +198,7 @@ def place(known: Known, state: State, g: int, n_waiting: int, prohibited_lists: 
             link(state, c, g)
 
 
-@kernel
+@inner
 def start_from_pairs(known: Known, state: State, g: int) -> int:
     """For a single item, skip the successors of ∅: the pairs say which items are below or beside it."""
     n_waiting = 0
@@ -221,7 +215,7 @@ def start_from_pairs(known: Known, state: State, g: int) -> int:
     return n_waiting
 
 
-@kernel
+@inner
 def place_some(
     known: Known, state: State, queue: ndarray, start: int, stop: int, use_pairs: bool, prohibited_lists: bool
 ) -> int:
