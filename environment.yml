@@ -12,10 +12,12 @@ dependencies:
   - nbconvert-core>=7.16  # plain nbconvert brings pandoc
   - numba>=0.61
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=2.2
   - papermill>=2.6
   - pooch>=1.8
   - psutil>=6.0
+  - pyarrow>=16
   - tqdm>=4.66
   - pip
   - pip:

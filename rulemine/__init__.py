@@ -20,6 +20,7 @@ from rulemine.model.rules import Rules
 from rulemine.model.stats import Stats
 from rulemine.model.transactions import Transactions
 from rulemine.readers import read
+from rulemine.storage import load
 from rulemine.structures.tries import ITBDT, ItemsetTrie
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ __version__ = "0.1.0"
 __all__ = [
     "ITBDT", "Classes", "ItemsetTrie", "Itemsets", "Lattice", "LimitExceeded", "Rules", "Stats",
     "Transactions", "aclose", "ais", "apriori", "brute_force", "close", "datasets", "fpgrowth",
-    "generate_rules", "prince", "read", "titanic", "trace",
+    "generate_rules", "load", "prince", "read", "titanic", "trace",
 ]  # fmt: skip
 
 

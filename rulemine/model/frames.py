@@ -1,111 +1,196 @@
 """The four layouts of a DataFrame, as arrays of codes."""
 
-from collections.abc import Hashable
-from typing import Any
+import re
+import warnings
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
-from pandas.api.types import infer_dtype
+from pandas.api.types import is_list_like
 
-from rulemine.model.sets import Sets
+from rulemine.model.columns import Bins, attribute, distinct, find, listed, quantities
+from rulemine.model.sets import Sets, offsets
 
 Encoded = tuple[ndarray, ndarray, list[Hashable]]  # starts, codes, items
-NUMERIC = {"boolean", "integer", "floating", "mixed-integer-float", "empty"}
-LAYOUTS = (
-    'Use Transactions.from_frame(frame, layout=...): "baskets" for a basket a row, "long" (with basket= and '
-    'item=) for an item a row, "onehot" for a column an item, or "table" for a column an attribute.'
+READINGS = {
+    "baskets": ('layout="baskets"', "a row is a basket, and a cell an item"),
+    "long": ('basket="COLUMN", item="COLUMN"', 'a row is one item of a basket (layout="long")'),
+    "onehot": ('layout="onehot"', "a column is an item, present or absent"),
+    "table": ('layout="table"', "a column is an attribute, and the items are column=value"),
+}
+ID_NAME = re.compile(
+    r"(?i:|unnamed: 0|index|row|order|basket|invoice|transaction|customer|(.*[\W_])?(t?id|no|nr|number))"
+    r"|.*[a-z](ID|Id|No)"
 )
 
 
-def is_matrix(data: object) -> bool:
-    """Whether `data` is a two-dimensional array of numbers or booleans."""
-    return isinstance(data, ndarray) and data.ndim == 2 and data.dtype.kind in "biuf"
+class Columns(TypedDict, total=False):
+    """What to do with a table's columns; see `Transactions.from_frame`."""
+
+    basket: Hashable | list[Hashable] | None
+    item: Hashable | None
+    bins: Bins | None
+    ignore: Hashable | list[Hashable] | None
 
 
-def certainly_onehot(frame: pd.DataFrame) -> Encoded:
-    """Encode a frame that came with no layout, if it can only be one-hot."""
-    for name, column in frame.items():
-        if infer_dtype(column) not in NUMERIC:
-            raise ValueError(f"This table is not one-hot: column {name!r} holds more than numbers. {LAYOUTS}")
-    starts, codes, items = _onehot(frame)
-    for code in np.flatnonzero(np.bincount(codes) >= 0.75 * len(frame)):
-        if frame.iloc[:, code].nunique() > 3:
-            raise ValueError(f"Column {items[code]!r} looks like ids or measurements, not an item. {LAYOUTS}")
-    return starts, codes, items
+class UncertainLayout(ValueError):
+    """The data can be read in more than one way."""
+
+    def __init__(self, cause: str, rows: Sequence[Sequence] = (), call: str = "") -> None:
+        self.cause = cause
+        shown = [f"  {' | '.join(map(str, row))!s:.100}" for row in rows[:5]]
+        calls = [f"  {call}, {options})  # {meaning}" for options, meaning in READINGS.values()]
+        lines = [f"The layout is not certain: {cause}", "The first rows:", *shown, "Choose a reading:", *calls]
+        super().__init__("\n".join(lines) if call else cause)
 
 
-def encode(frame: pd.DataFrame, layout: str, basket: Any, item: Hashable | None) -> Encoded:
-    """Encode a frame in the stated layout."""
+def implied_layout(layout: str | None, columns: Columns) -> str | None:
+    """The layout that the options state or imply."""
+    if unknown := columns.keys() - Columns.__annotations__:
+        raise TypeError(f"There is no option {min(unknown)!r}.")
+    given = {name for name, value in columns.items() if value is not None}
+    for implied, names in (("long", {"basket", "item"}), ("table", {"bins"})):
+        if given & names and (layout := layout or implied) != implied:
+            raise ValueError(f'{min(given & names)}= goes with layout="{implied}", not "{layout}".')
+    if layout == "long" and not (given >= {"basket", "item"} and listed(columns["basket"])):
+        raise ValueError("A long table needs both basket= and item=, each the name of a column.")
+    if layout is not None and layout not in READINGS:
+        raise ValueError(f"There is no layout {layout!r}. Choose from {', '.join(READINGS)}.")
+    return layout
+
+
+def encode(frame: pd.DataFrame, layout: str | None, columns: Columns, amounts: bool = False) -> Encoded:
+    """Encode a frame. With no layout it must be lists, or one-hot: flags, or with `amounts` quantities too."""
     if not isinstance(frame, pd.DataFrame):
         raise TypeError(f"Expected a DataFrame, not {type(frame).__name__}.")
+    layout = implied_layout(layout, columns)
+    if layout != "baskets" and frame.columns.has_duplicates:
+        raise ValueError(f"Duplicate column names: {list(frame.columns[frame.columns.duplicated()].unique())}.")
+    if ignored := listed(columns.get("ignore")):
+        frame = frame.drop(columns=[find(frame.columns, name) for name in ignored])
     if layout == "long":
-        return _long(frame, basket, item)
-    if basket is not None or item is not None:
-        raise ValueError('basket= and item= go with layout="long".')
-    if layout not in (readers := {"baskets": _baskets, "onehot": _onehot, "table": _table}):
-        raise ValueError(f"There is no layout {layout!r}. {LAYOUTS}")
-    return readers[layout](frame)
+        return _long(frame, listed(columns["basket"]), columns["item"])
+    if layout == "table":
+        return _table(frame, columns.get("bins"))
+    if layout == "onehot":
+        return _onehot(frame, stated=True, amounts=True)
+    if frame.shape[1] == 1 and len(frame) and frame.iloc[:, 0].dropna().map(is_list_like).all():
+        cells = frame.iloc[:, 0].reset_index(drop=True).explode()
+        return _pairs(cells.index.to_numpy(), *distinct(cells), len(frame))
+    if layout == "baskets":
+        return ragged(np.full(len(frame), frame.shape[1]), frame.to_numpy(object).ravel())
+    try:
+        return _onehot(frame, stated=False, amounts=amounts)
+    except ValueError as error:
+        rows = [list(frame.columns), *frame.head().to_numpy(object)]
+        raise UncertainLayout(str(error), rows, "rm.Transactions.from_frame(frame") from None
 
 
-def _baskets(frame: pd.DataFrame) -> Encoded:
-    codes, items = pd.factorize(frame.to_numpy(object).ravel(), use_na_sentinel=False)
-    return np.arange(len(frame) + 1) * frame.shape[1], codes, list(items)
+def ragged(sizes: ndarray, cells: ndarray) -> Encoded:
+    """Encode baskets of the given sizes whose cells follow one another."""
+    return offsets(sizes), *distinct(cells)
 
 
-def _table(frame: pd.DataFrame) -> Encoded:
-    _check_names(frame)
+def is_matrix(data: object) -> bool:
+    """Whether `data` is a SciPy sparse matrix, or a two-dimensional array of numbers or booleans."""
+    return hasattr(data, "tocoo") or isinstance(data, ndarray) and data.ndim == 2 and data.dtype.kind in "biuf"
+
+
+def matrix(data: Any, items: Sequence[Hashable] | None) -> Encoded:
+    """Encode a one-hot matrix."""
+    if not is_matrix(data) or data.ndim != 2:
+        raise TypeError("Expected a two-dimensional NumPy or SciPy matrix of numbers or booleans.")
+    names = list(range(data.shape[1]) if items is None else items)
+    if not len(names) == len(set(names)) == data.shape[1]:
+        raise ValueError(f"items= must give {data.shape[1]} different names, one for each column.")
+    rows, codes = data.nonzero()
+    if data.size and not data.min() >= 0:
+        bad = ~(np.asarray((data if isinstance(data, ndarray) else data.tocsr())[rows, codes]).ravel() > 0)
+        raise ValueError(f"One-hot column {names[codes[bad.argmax()]]!r} holds NaN or a negative number.")
+    return _pairs(rows, codes, names, data.shape[0])
+
+
+def _pairs(rows: ndarray, codes: ndarray, items: list[Hashable], n_rows: int) -> Encoded:
+    """Row `rows[i]` holds item `codes[i]`."""
+    if (rows[1:] >= rows[:-1]).all():
+        return offsets(np.bincount(rows, minlength=n_rows)), codes, items
+    sets = Sets.of_pairs(rows, codes, n_rows)
+    return sets.starts, sets.codes, items
+
+
+def _long(frame: pd.DataFrame, keys: list[Hashable], item: Hashable) -> Encoded:
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index()
+    *keys, item = (find(frame.columns, name) for name in [*keys, item])
+    if item in keys:
+        raise ValueError(f"Column {item!r} cannot be both the basket and the item.")
+    rows = None
+    for name in keys:
+        codes, values = distinct(frame[name])
+        if None in values:
+            raise ValueError(
+                f"Column {name!r} has missing values, first in data row {np.argmax(codes == values.index(None)) + 1}"
+                ", so some items belong to no basket. Fill or remove those rows."
+            )
+        if odd := {"NA", "NaN", "nan", "n/a", "N/A", "#N/A", "NULL", "null"}.intersection(values):
+            warnings.warn(f"Column {name!r} holds {min(odd)!r}, which is taken as one basket's key.", stacklevel=2)
+        rows = codes if rows is None else pd.factorize(rows * len(values) + codes)[0]
+    assert rows is not None
+    return _pairs(rows, *distinct(frame[item]), rows.max(initial=-1) + 1)
+
+
+def _table(frame: pd.DataFrame, bins: Bins | None) -> Encoded:
+    chosen = {find(frame.columns, name): cuts for name, cuts in bins.items()} if isinstance(bins, Mapping) else {}
     items: dict[Hashable, int] = {}
     codes = np.empty(frame.shape, np.int64)
     for j, (name, column) in enumerate(frame.items()):
-        local, values = pd.factorize(column)
-        names = [*(f"{name}={value}" for value in values), None]  # a missing value has code -1
-        codes[:, j] = np.array([items.setdefault(item, len(items)) for item in names])[local]
+        local, values = attribute(column, chosen.get(name), None if isinstance(bins, Mapping) else bins)
+        names = [None if value is None else f"{name}={value}" for value in values]
+        codes[:, j] = np.array([items.setdefault(item, len(items)) for item in names], int)[local]
     return np.arange(len(frame) + 1) * frame.shape[1], codes.ravel(), list(items)
 
 
-def _long(frame: pd.DataFrame, basket: Any, item: Hashable | None) -> Encoded:
-    _check_names(frame)
-    keys = basket if isinstance(basket, list) else [basket]
-    for name in [*keys, item]:
-        if name not in frame.columns:
+def _onehot(frame: pd.DataFrame, stated: bool, amounts: bool) -> Encoded:
+    """Unless the layout was `stated`, refuse whatever might be another one."""
+    holders: dict[Hashable, ndarray] = {}
+    ids, counted, blank, zeros = [], [], [], False
+    for name, column in frame.items():
+        if column.dtype == bool or column.dtype == pd.SparseDtype(bool, False):
+            holders[name], zeros = np.flatnonzero(column.to_numpy()), True
+            continue
+        codes, values, numbers = quantities(column, letters=stated)
+        if _is_id(name, values, numbers, len(frame), stated) and frame.shape[1] > 1:
+            ids.append(name)
+            continue
+        unmarked = np.array([value == "" for value in values], bool) & stated
+        if (bad := ~(numbers >= 0) & ~unmarked).any():
             raise ValueError(
-                f"basket= and item= must name columns, and {name!r} is not in {list(frame.columns)}."
+                f"column {name!r} holds {values[bad.argmax()]!r} in data row {np.argmax(codes == bad.argmax()) + 1}"
+                ", and a one-hot column takes only 0/1, true/false, yes/no or quantities, with no NaN or "
+                "negatives. ignore= leaves a column out."
             )
-    for name in keys:
-        if frame[name].isna().any():
-            raise ValueError(f"Column {name!r} has missing values, so some items belong to no basket.")
-    baskets = frame.groupby(keys, sort=False, observed=True)
-    codes, items = pd.factorize(frame[item], use_na_sentinel=False)
-    rows = Sets.of_pairs(baskets.ngroup().to_numpy(), codes, baskets.ngroups)
-    return rows.starts, rows.codes, list(items)
+        holders[name], zeros = np.flatnonzero((numbers > 0)[codes]), zeros or (numbers == 0).any()
+        blank += [name] * bool(unmarked.any())
+        if not stated and not np.isin(numbers, (0, 1)).all():
+            counted.append(name)
+            share = len(holders[name]) / len(frame)
+            amounts &= not (share >= 0.75 and len(numbers) > 3 or share == 1 and (numbers > 1).sum() > 1)
+    if counted and (ids or not amounts):
+        raise ValueError(f"column {counted[0]!r} may hold ids, item numbers, measurements or quantities.")
+    if ids and (not holders or not stated and (len(ids) > 1 or not zeros)):
+        raise ValueError(f"column {ids[-1]!r} holds ids or names, and no one-hot columns go with it.")
+    if blank and zeros:
+        raise ValueError(f"One-hot column {blank[0]!r} has empty cells, though absence is written out elsewhere.")
+    codes = np.repeat(np.arange(len(holders)), [len(rows) for rows in holders.values()])
+    return _pairs(np.concatenate([np.empty(0, int), *holders.values()]), codes, list(holders), len(frame))
 
 
-def _onehot(frame: pd.DataFrame) -> Encoded:
-    _check_names(frame)
-    holders = [_holders(name, column) for name, column in frame.items()]
-    codes = np.repeat(np.arange(len(holders)), [len(rows) for rows in holders])
-    rows = Sets.of_pairs(np.concatenate([np.empty(0, int), *holders]), codes, len(frame))
-    return rows.starts, rows.codes, list(frame.columns)
-
-
-def _holders(name: Hashable, column: pd.Series) -> ndarray:
-    """The rows in which a one-hot column is above 0."""
-    if column.dtype == bool:
-        return np.flatnonzero(column.to_numpy())
-    if (
-        infer_dtype(column) not in NUMERIC
-        or column.isna().any()
-        or ((values := column.to_numpy(float)) < 0).any()
-    ):
-        raise ValueError(
-            f"One-hot column {name!r} must hold booleans or quantities: no text, NaN or negatives."
-        )
-    return np.flatnonzero(values)
-
-
-def _check_names(frame: pd.DataFrame) -> None:
-    if frame.columns.has_duplicates:
-        raise ValueError(
-            f"Duplicate column names: {list(frame.columns[frame.columns.duplicated()].unique())}."
-        )
+def _is_id(name: Hashable, values: list, numbers: ndarray, n_rows: int, stated: bool) -> bool:
+    """Whether a column names the rows: by its own name, or by having another value in every row."""
+    different = len(values) == n_rows > 1
+    if isinstance(name, str) and ID_NAME.fullmatch(name):
+        return different or stated and not np.isin(numbers, (0, 1)).any() or stated and len(values) > 3
+    text = all(isinstance(value, str) and value for value in values) and np.isnan(numbers).all()
+    return different and (text or n_rows >= 10 and bool((numbers % 1 == 0).all()))

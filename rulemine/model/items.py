@@ -42,3 +42,14 @@ def label(items: Sequence[Hashable], codes: Iterable[int]) -> str:
 def plural(n: int, noun: str) -> str:
     """A number with its noun: "1 class", "2 classes"."""
     return f"{n:,} {noun}" + ("" if n == 1 else "es" if noun.endswith("s") else "s")
+
+
+def case_twins(items: Iterable[Hashable]) -> str:
+    """A sentence on the items that differ only by case, or "" if there are none."""
+    groups: dict[str, list[str]] = {}
+    for item in items:
+        if isinstance(item, str):
+            groups.setdefault(item.casefold(), []).append(item)
+    twins = [" / ".join(map(repr, group)) for group in groups.values() if len(group) > 1]
+    more = f" and {len(twins) - 3:,} more" if len(twins) > 3 else ""
+    return f"Items that differ only by case are kept apart: {', '.join(twins[:3])}{more}." if twins else ""

@@ -4,6 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from os import PathLike
 
 import numpy as np
 import pandas as pd
@@ -73,6 +74,30 @@ class Result(ABC):
         mine, theirs = self._arrays(), other._arrays()
         same_data = (self.origin.items, self.origin.n_rows) == (other.origin.items, other.origin.n_rows)
         return same_data and len(mine) == len(theirs) and all(map(np.array_equal, mine, theirs))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the result, with nothing lost, for `rm.load`."""
+        from rulemine.storage import save
+
+        save(self, path)
+
+    def to_csv(self, path: str | PathLike[str]) -> None:
+        """Write `to_frame()` for a spreadsheet, with sets as `{bread, milk}`."""
+        from rulemine.storage.exports import write_csv
+
+        write_csv(self, path)
+
+    def to_fimi(self, path: str | PathLike[str]) -> dict[int, Hashable]:
+        """Write sets as `1 3 (count)`, and return the item that each number stands for."""
+        from rulemine.storage.exports import write_text
+
+        return write_text(self, path, spmf=False)
+
+    def to_spmf(self, path: str | PathLike[str]) -> None:
+        """Write sets or rules as SPMF does, under `@ITEM` lines that name the numbers."""
+        from rulemine.storage.exports import write_text
+
+        write_text(self, path, spmf=True)
 
     def preview(self, n: int = SHOWN) -> pd.DataFrame:
         """The first `n` rows for reading, with sets written as `abc` or `{bread, milk}`."""

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from html import escape
 from itertools import chain
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
 
 from rulemine.model import frames
-from rulemine.model.items import label, natural_order
+from rulemine.model.items import case_twins, label, natural_order, plural
 from rulemine.model.sets import Sets, offsets
 
 Data: TypeAlias = "Transactions | Iterable[Iterable[Hashable]] | pd.DataFrame"
@@ -24,8 +26,8 @@ class Transactions:
     Parameters
     ----------
     baskets
-        Collections of items, or a one-hot DataFrame. A repeated item counts once, an empty basket is
-        still a row, and None and NaN are padding.
+        Collections of items, or a one-hot DataFrame or matrix. A repeated item counts once, an empty
+        basket is still a row, and None and NaN are padding.
     item_order
         Items to put first, in this order. The rest follow: numbers by value, then text, then others.
         The order breaks every tie and sorts every result.
@@ -44,13 +46,13 @@ class Transactions:
     counts: ndarray  #: for each code, the number of rows that hold it
     name: str | None
 
-    def __init__(
-        self, baskets: Data, *, item_order: Iterable[Hashable] | None = None, name: str | None = None
-    ):
+    def __init__(self, baskets: Data, *, item_order: Iterable[Hashable] | None = None, name: str | None = None):
         if isinstance(baskets, Transactions):
             vars(self).update(vars(baskets), name=name or baskets.name)
+        elif hasattr(baskets, "tocoo"):
+            self._fill(*frames.matrix(baskets, None), name)
         elif isinstance(baskets, pd.DataFrame) or frames.is_matrix(baskets):
-            self._fill(*frames.certainly_onehot(pd.DataFrame(baskets)), name)
+            self._fill(*frames.encode(pd.DataFrame(baskets), None, {}, amounts=True), name)
         else:
             self._fill(*_encode(baskets), name)
         if item_order is not None:
@@ -69,20 +71,60 @@ class Transactions:
     def from_frame(
         cls,
         frame: pd.DataFrame,
+        layout: str | None = None,
         *,
-        layout: str,
-        basket: Hashable | list[Hashable] | None = None,
-        item: Hashable | None = None,
         name: str | None = None,
+        **columns: Unpack[frames.Columns],
     ) -> Transactions:
-        """From a DataFrame whose `layout` is one of these.
+        """From a DataFrame. Column names match regardless of case and spaces; text cells are trimmed.
 
-        - "baskets": a basket a row and an item a cell, padded with None or NaN.
-        - "long": an `item` a row; the `basket` column, or list of columns, says whose it is.
-        - "onehot": a column an item; a cell above 0 means present.
-        - "table": a column an attribute; the items are `column=value`.
+        Parameters
+        ----------
+        layout
+            - "baskets": a basket a row and an item a cell, padded with None or NaN; or one column of lists.
+            - "long": an `item` a row; the `basket` column, or list of columns, says whose it is.
+            - "onehot": a column an item; true, yes or a number above 0 means present. An id column is no item.
+            - "table": a column an attribute; the items are `column=value`.
+            - None: what the other options imply; without them, only lists or a plain one-hot table.
+        bins
+            For "table": into how many ranges of about equal frequency to cut each numeric column; or a dict
+            that gives some columns each such a number, or a list of edges.
+        ignore
+            A column, or a list of columns, to leave out.
+
+        Examples
+        --------
+        >>> frame = pd.DataFrame({"Order": [1, 1, 2], "Product": ["tea", "jam", "tea"]})
+        >>> Transactions.from_frame(frame, basket="order", item="product")
+        Transactions: 2 rows, 2 items, 1.5 a row, density 75%
+        commonest: tea (2), jam (1)
         """
-        return cls.from_codes(*frames.encode(frame, layout, basket, item), name)
+        return cls.from_codes(*frames.encode(frame, layout, columns), name).checked()
+
+    @classmethod
+    def from_matrix(
+        cls, matrix: Any, items: Sequence[Hashable] | None = None, *, name: str | None = None
+    ) -> Transactions:
+        """From a one-hot NumPy or SciPy matrix whose columns are `items`, by default 0, 1, 2…"""
+        return cls.from_codes(*frames.matrix(matrix, items), name)
+
+    def checked(self) -> Transactions:
+        """These transactions, after a warning if some items differ only by case."""
+        if note := case_twins(self.items):
+            warnings.warn(note, stacklevel=3)
+        return self
+
+    def to_fimi(self, path: str | PathLike[str]) -> dict[int, Hashable]:
+        """Write a basket a line, as numbers, and return the item that each number stands for."""
+        from rulemine.storage import exports
+
+        return exports.write_text(self, path, spmf=False)
+
+    def to_spmf(self, path: str | PathLike[str]) -> None:
+        """Write a basket a line, as numbers, under SPMF's `@ITEM` lines that name them."""
+        from rulemine.storage import exports
+
+        exports.write_text(self, path, spmf=True)
 
     def _fill(self, starts: ndarray, codes: ndarray, items: Sequence[Hashable], name: str | None) -> None:
         items = [item.item() if isinstance(item, np.number | np.str_ | np.bool_) else item for item in items]
@@ -129,22 +171,39 @@ class Transactions:
         """A set of codes as people write it: `abc` or `{bread, milk}`."""
         return label(self.items, codes)
 
-    def __repr__(self) -> str:
-        head = f"{self.name or 'Transactions'}: {len(self):,} rows, {len(self.items):,} items"
+    @property
+    def density(self) -> float:
+        """The share of the cells that are filled, in a table of rows by items."""
+        return len(self.rows.codes) / max(len(self) * len(self.items), 1)
+
+    def _summary(self) -> tuple[str, list[tuple[Hashable, int]], str]:
+        """A headline, the commonest items with their counts, and a note on items that may be one."""
+        head = f"{self.name or 'Transactions'}: {plural(len(self), 'row')}"
+        if empty := np.count_nonzero(self.rows.sizes == 0):
+            head += f" ({empty:,} empty)"
+        head += f", {plural(len(self.items), 'item')}"
+        if self.items:
+            head += f", {len(self.rows.codes) / len(self):.1f} a row, density {100 * self.density:.3g}%"
         top = np.argsort(-self.counts, kind="stable")[:5]
-        commonest = ", ".join(f"{self.items[code]} ({self.counts[code]:,})" for code in top)
-        return (
-            f"{head}, {len(self.rows.codes) / len(self):.1f} a row\ncommonest: {commonest}"
-            if len(top)
-            else head
-        )
+        return head, [(self.items[code], self.counts[code]) for code in top], case_twins(self.items)
+
+    def __repr__(self) -> str:
+        head, top, note = self._summary()
+        commonest = ", ".join(f"{item} ({count:,})" for item, count in top)
+        return "\n".join(filter(None, [head, commonest and f"commonest: {commonest}", note]))
+
+    def _repr_html_(self) -> str:
+        head, top, note = self._summary()
+        rows = [(str(item), f"{count:,}", f"{count / len(self):.1%}") for item, count in top]
+        table = pd.DataFrame(rows, columns=["commonest items", "rows", "support"])
+        html = table.to_html(index=False, border=0) if top else ""
+        html += note and f"<p>{escape(note)}</p>"
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(head)}</p>{html}</div>'
 
 
 def _encode(baskets: Any) -> frames.Encoded:
     if isinstance(baskets, str | bytes | PathLike):
-        raise TypeError(
-            f"Expected baskets, not the text or path {baskets!r:.60}. To read a file, use rm.read."
-        )
+        raise TypeError(f"Expected baskets, not the text or path {baskets!r:.60}. To read a file, use rm.read.")
     if isinstance(baskets, Mapping):
         raise TypeError("Expected baskets, not a dict. If its values are the baskets, pass its .values().")
     if not isinstance(baskets, Iterable):
@@ -163,9 +222,7 @@ def _encode(baskets: Any) -> frames.Encoded:
 
 def _basket(row: Any, number: int) -> list[Hashable]:
     if isinstance(row, str | bytes):
-        raise TypeError(
-            f"Basket {number} is {row!r:.60}, and a string is not a basket. Make it a list of items."
-        )
+        raise TypeError(f"Basket {number} is {row!r:.60}, and a string is not a basket. Make it a list of items.")
     if isinstance(row, Mapping) or not isinstance(row, Iterable):
         raise TypeError(f"Basket {number} is {row!r:.60}, which is not a list or set of items.")
     return list(row)

@@ -1,0 +1,225 @@
+"""Rows of text cells, from delimited text or a workbook: the separator, the header and the layout."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from rulemine.model import frames
+from rulemine.model.columns import folded, listed, tidy
+from rulemine.readers.text import kept_lines, open_text
+
+HEAD = 1000  #: the rows from which the separator, the header and the layout are told
+Row = list[str]
+
+
+@dataclass
+class Grid:
+    """A file's cells. `rows()` yields every row; `block(top, width)` is a quick table of those from `top`."""
+
+    path: Path
+    rows: Callable[[], Iterator[Row]]
+    block: Callable[[int, int], pd.DataFrame]
+    skipped: int
+
+    @classmethod
+    def of_text(cls, path: Path, encoding: str, sep: str | None, skip: int) -> Grid:
+        lines = _first_lines(path, encoding, skip)
+        if lines and (told := re.fullmatch(r"sep=(.)\s*", lines[0])):
+            sep, skip = sep or told[1], skip + 1
+        if len(sep := sep or _separator(lines)) != 1:
+            raise ValueError(f"sep is one character, not {sep!r}.")
+
+        def rows() -> Iterator[Row]:
+            with open_text(path, encoding) as file:
+                reader = csv.reader(
+                    map(_closed, islice(file, skip, None)), delimiter=sep, skipinitialspace=True, strict=True
+                )
+                try:
+                    yield from reader
+                except csv.Error as error:
+                    raise ValueError(
+                        f"a quote is left open at or before line {skip + reader.line_num} ({error})."
+                    ) from None
+
+        def block(top: int, width: int) -> pd.DataFrame:
+            with open_text(path, encoding) as file:
+                return pd.read_csv(
+                    file, sep=sep, header=None, names=range(width), skiprows=skip + top, dtype=object,
+                    na_filter=False, skipinitialspace=True,
+                )  # fmt: skip
+
+        return cls(path, rows, block, skip)
+
+    @classmethod
+    def of_workbook(cls, path: Path, sheet: str | int | None, skip: int) -> Grid:
+        try:
+            book = pd.read_excel(path, sheet, header=None, dtype=str, na_filter=False, engine="openpyxl")
+        except (KeyError, SyntaxError) as error:
+            raise ValueError(f"it is not a sound Excel workbook ({error}).") from None
+        sheets = {name: cells for name, cells in book.items() if cells.size} if sheet is None else {sheet: book}
+        if len(sheets) > 1:
+            raise ValueError(f"it has several sheets. Choose one with sheet=, from {list(sheets)}.")
+        cells = next(iter(sheets.values()), pd.DataFrame()).iloc[skip:].astype(object).fillna("")
+        return cls(path, lambda: iter(cells.to_numpy().tolist()), lambda top, _: cells.iloc[top:], skip)
+
+    def encode(
+        self, layout: str | None, columns: frames.Columns, header: bool | None, blank_lines: str | None
+    ) -> frames.Encoded:
+        """The baskets, in the stated layout or in the only one possible."""
+        head = [list(map(tidy, row)) for row in islice(self.rows(), HEAD)]
+        if not (filled := [row for row in head if any(row)]):
+            raise ValueError("there are no items in it.")
+        if any("\0" in cell for cell in filled[0]):
+            raise UnicodeError
+        if layout == "baskets" or layout is None and _surely_baskets(filled):
+            return self._baskets(head, columns, header, blank_lines)
+        try:
+            return frames.encode(self._table(head, columns, header), layout, columns)
+        except ValueError as error:
+            if layout or isinstance(error, UnicodeError):
+                raise
+            cause = error.cause if isinstance(error, frames.UncertainLayout) else str(error)
+            cause = f"it is not plainly a basket a line. As a one-hot table, {cause}"
+            raise frames.UncertainLayout(cause, filled, f"rm.read({str(self.path)!r}") from None
+
+    def _baskets(
+        self, head: list[Row], columns: frames.Columns, header: bool | None, blank_lines: str | None
+    ) -> frames.Encoded:
+        first, *rest = (row for row in head if any(row))
+        if header is None and _names_positions(first) and set(chain(*rest)).isdisjoint(filter(None, first)):
+            raise ValueError(f"is {first!r:.80} a header or a basket? Pass header=True or header=False.")
+        top = head.index(first) + 1 if header else 0
+        rows = list(islice(self.rows(), top, None))
+        filled = np.array([bool("".join(row).strip()) for row in rows], bool)
+        rows = [rows[i] for i in np.flatnonzero(kept_lines(filled, blank_lines, self.skipped + top + 1))]
+        if listed(columns.get("ignore")):
+            frame = pd.DataFrame(rows).rename(columns=dict(enumerate(first if header else [])))
+            return frames.encode(frame, "baskets", columns)
+        return frames.ragged(np.array(list(map(len, rows))), np.array(list(chain(*rows)), object))
+
+    def _table(self, head: list[Row], columns: frames.Columns, header: bool | None) -> pd.DataFrame:
+        """The rows under the header, without empty rows and columns."""
+        wanted = listed(columns.get("basket")) + listed(columns.get("item"))
+        top = -1 if header is False else _header_row(head, set(map(folded, wanted)))
+        cells = self.block(max(top, 0), max(map(len, head))).iloc[int(top >= 0) :]
+        cells = _without(cells, [""] * cells.shape[1])
+        if top < 0:
+            return cells
+        names = head[top] + [""] * (cells.shape[1] - len(head[top]))
+        if wanted:  # exports that were joined end to end repeat their header
+            cells = _without(cells, names)
+        elif header is None:
+            _check_header(names, cells, self.skipped + top + 1)
+        _check_footer(cells)
+        used = [j for j, name in enumerate(names) if name or any(map(tidy, cells[j].unique()))]
+        if nameless := [j for j in used[1:] if not names[j]]:
+            row = cells[cells[nameless[0]].map(tidy) != ""].iloc[0].tolist()
+            raise ValueError(
+                f"column {nameless[0] + 1} has no name in line {self.skipped + top + 1}, but a value in "
+                f"{row!r:.100}. Name it, or put quotes around cells that hold the separator."
+            )
+        return cells[used].set_axis([names[j] for j in used], axis=1)
+
+
+def is_delimited(path: Path, encoding: str) -> bool:
+    """Whether anything but spaces separates the cells of a text file."""
+    lines = _first_lines(path, encoding, 0)
+    return any(re.search(r"[,;|]|\S\t+\S", line) for line in lines if not line.startswith(("@", "#", "%")))
+
+
+def _first_lines(path: Path, encoding: str, skip: int) -> list[str]:
+    with open_text(path, encoding) as file:
+        return list(islice(file, skip, skip + HEAD))
+
+
+def _closed(line: str) -> str:
+    """A line without spaces after a closing quote, which strict parsing would refuse."""
+    return re.sub(r'(?<=[^\s,;|"])" +(?=[,;|\t]|$)', '"', line) if '" ' in line else line
+
+
+def _separator(lines: list[str]) -> str:
+    """The separator that the most lines hold outside quotes, unless another is as likely."""
+    bare = [line for line in re.sub(r'"[^"]*"', "x", "".join(lines)).split("\n") if line.strip()]
+    counts = {sep: [line.count(sep) for line in bare] for sep in ",;\t|"}
+    score = {sep: (np.count_nonzero(n), len(set(n)) == 1) for sep, n in counts.items()}
+    best, second, *_ = sorted(score, key=score.__getitem__, reverse=True)
+    (most, even), (next_most, _) = score[best], score[second]
+    if next_most and (score[best] == score[second] or not even and 2 * next_most > most):
+        raise ValueError(f"either {best!r} or {second!r} may separate the cells. Say which with sep=.")
+    return best
+
+
+def _surely_baskets(rows: list[Row]) -> bool:
+    """Whether the rows vary in length, with no gaps, no header or title, and no column of ids."""
+    sizes = [sum(map(bool, row)) for row in rows]
+    if not all(all(row[:size]) for row, size in zip(rows, sizes, strict=True)):
+        return False
+    firsts = [row[0] for row in rows]
+    items_move = not set(firsts).isdisjoint(chain(*(row[1:] for row in rows)))
+    is_ragged = len(set(map(len, rows))) > 1
+    return (
+        max(Counter(sizes).values()) <= 0.8 * len(rows)
+        and not set(rows[0][: sizes[0]]).isdisjoint(chain(*rows[1:]))
+        and (items_move or is_ragged and len(set(firsts)) < len(firsts))
+        and (is_ragged or not all(re.fullmatch(r"[\d.]*", cell) for cell in chain(*rows[1:])))
+    )
+
+
+def _names_positions(row: Row) -> bool:
+    """Whether a row reads like `Item 1, Item 2`, `0, 1, 2` or `order, product`."""
+    word = r"(?i)(items?|products?|baskets?|orders?|transactions?|t?id|item\(s\)|v|col(umn)?)[\W_]*(\d*|id|name)"
+    cells = list(filter(None, row))
+    return (
+        cells == list(map(str, range(max(len(cells), 2))))
+        or any(re.fullmatch(word, cell) and len(cell) > 1 for cell in cells[:1])
+        and all(re.fullmatch(word, cell) for cell in cells)
+    )
+
+
+def _header_row(head: list[Row], wanted: set[str]) -> int:
+    """The first row that has the wanted names; or else the first that spans most of the table."""
+    for i, row in enumerate(head if wanted else []):
+        if wanted <= set(map(folded, row)):
+            return i
+    spans = [{j for j, cell in enumerate(row) if cell} for row in head]
+    filled = [span for span in spans if span]
+    used = set().union(*filled[len(filled) // 2 :])
+    return next(
+        (i for i, span in enumerate(spans) if span and (span | {0} >= used or len(span) > max(2, len(used) / 2))),
+        spans.index(filled[0]),
+    )
+
+
+def _without(cells: pd.DataFrame, row: Row) -> pd.DataFrame:
+    """The table without the rows that equal `row`."""
+    same = np.arange(len(cells))
+    for j in reversed(range(len(row))):
+        column = cells[j].to_numpy()
+        same = same[(column if len(same) == len(column) else column[same]) == row[j]]
+    return cells.drop(index=cells.index[same]) if len(same) else cells
+
+
+def _check_header(names: Row, cells: pd.DataFrame, line: int) -> None:
+    again = [name for j, name in enumerate(names) if name and name in set(map(tidy, cells[j].unique()))]
+    if 2 * len(again) > sum(map(bool, names)):
+        raise ValueError(
+            f"line {line} may not be a header, since {again[0]!r} occurs again below it. Pass header=True "
+            "or header=False, or remove a header that is repeated."
+        )
+
+
+def _check_footer(cells: pd.DataFrame) -> None:
+    if len(cells) > 1 and cells.shape[1] > 1:
+        first, *rest = last = list(map(tidy, cells.iloc[-1]))
+        remark = not any(rest) and not re.fullmatch(r"[\w.-]*", first)
+        if (remark or re.fullmatch(r"(?i)(grand )?(totals?|sum):?", first)) and (cells[0] == first).sum() < 2:
+            raise ValueError(f"the last row, {last!r:.80}, is a total or a remark, not data. Remove it.")
