@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from rulemine.model.lattice import Lattice
 from rulemine.model.limits import LimitExceeded
 from rulemine.model.result import Result
-from rulemine.model.rules import Rules
 from rulemine.model.transactions import Transactions
 from rulemine.structures.tries import Trie
 from rulemine.teaching.render import Shown, panel
@@ -39,21 +38,20 @@ def table(result: Result, columns: Sequence[str] | None = None) -> Shown:
     _refuse(len(result), MAX_ENTRIES, "rows", "Raise the threshold, or use .to_frame()")
     frame = result.preview(len(result))
     if columns is not None:
-        numbers = result.to_frame().select_dtypes("number").round(3)
+        numbers = result.to_frame().select_dtypes("number")
         frame = frame.assign(**numbers)
         if unknown := [name for name in columns if name not in frame]:
             raise ValueError(f"There is no column {unknown[0]!r}. Choose among {listed(frame, most=30)}.")
         frame = frame[list(dict.fromkeys([frame.columns[0], *columns]))]
-    rows = (tuple(f"{x:.3g}" if isinstance(x, float) else str(x) for x in row) for row in frame.to_numpy())
+    rows = (tuple(f"{round(x, 3):g}" if isinstance(x, float) else str(x) for x in row) for row in frame.to_numpy())
     view = Table(result._title(), tuple(map(Entry, range(len(frame)), rows)), tuple(frame))
-    return Shown(panel(view), frame.to_string(index=False) if len(frame) else view.title)
+    return Shown(panel(view), frame.round(3).to_string(index=False) if len(frame) else view.title)
 
 
 def result_view(result: Result) -> Table:
     """A result's sets and counts, as the last step of a story shows them."""
     frame = result.preview(len(result)).drop(columns="support", errors="ignore").astype(str)
-    title = "Rules" if isinstance(result, Rules) else "Result"
-    return Table(title, tuple(Entry(i, tuple(row)) for i, row in enumerate(frame.to_numpy())), tuple(frame))
+    return Table("Result", tuple(Entry(i, tuple(row)) for i, row in enumerate(frame.to_numpy())), tuple(frame))
 
 
 def trie_view(trie: Trie) -> Tree:

@@ -27,20 +27,20 @@ class Stepper(widgets.VBox):
         self.question = widgets.Text(description="Why", placeholder="a set of items, then Enter")
         self.question.continuous_update = False
         self.slider = widgets.IntSlider(description="Step")
-        self.play = widgets.Play(interval=1500, show_repeat=False)
+        self.play = widgets.Play(interval=1500, show_repeat=False, layout={"width": "80px"})
         self.phase = widgets.Dropdown(description="Jump to")
         self.message, self.answer, self.screen = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self.run, self.back, self.forward = (
             widgets.Button(description=name, layout={"width": "auto"}) for name in ("Run", "Back", "Forward")
         )
         for control, flex in [
-            (self.baskets, "1 1 260px"),
+            (self.baskets, "1 1 200px"),
             (self.threshold, "0 0 150px"),
             (self.confidence, "0 0 140px"),
-            (self.question, "0 0 260px"),
+            (self.question, "0 0 240px"),
             (self.answer, "1 1 300px"),
             (self.slider, "1 1 150px"),
-            (self.phase, "0 1 200px"),
+            (self.phase, "0 1 290px"),
         ]:
             control.layout = {"flex": flex, "width": "auto", "min_width": "0"}
             control.style.description_width = "initial"

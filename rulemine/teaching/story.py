@@ -4,11 +4,12 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from rulemine.model.items import plural
 from rulemine.model.limits import LimitExceeded
 from rulemine.model.run import Mining
 from rulemine.model.transactions import Transactions
 from rulemine.teaching.sources import pseudocode_of
-from rulemine.teaching.views import Entry, Step, Table, View
+from rulemine.teaching.views import SIGNS, Entry, Step, Table, View
 
 Codes = tuple[int, ...]  # a set, as rising item codes
 MAX_BASKETS, MAX_ITEMS, MAX_STEPS, MAX_ENTRIES = 50, 30, 1500, 200
@@ -31,11 +32,6 @@ def listed(words: Iterable[str], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) or "nothing"
 
 
-def some(number: int, noun: str) -> str:
-    """A number with its noun: `1 basket`, `2 classes`."""
-    return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
-
-
 class Sheet:
     """A table that a story is filling in."""
 
@@ -52,8 +48,11 @@ class Sheet:
     def view(self, **marked: Iterable[Hashable]) -> Table:
         """The table as it stands, with marks for this step alone, as in `view(current=[key])`."""
         marks = {key: mark for mark, keys in marked.items() for key in keys}
-        rows = (replace(row, mark=marks[key]) if key in marks else row for key, row in self.rows.items())
-        return Table(self.title, tuple(rows), self.columns)
+        rows = dict(self.rows)
+        for key in marks.keys() & rows.keys():
+            both = f"{marks[key]} {rows[key].mark}"
+            rows[key] = replace(rows[key], mark=both if both in SIGNS else marks[key])
+        return Table(self.title, tuple(rows.values()), self.columns)
 
 
 class Story:
@@ -89,9 +88,9 @@ class Story:
         self.db, self.name, self.origin = run.db, run.name, run.origin
         self.baskets = Sheet("Baskets", "basket", "items")
         for t in range(len(run.db)):
-            self.baskets.put(t, basket=t + 1, items=self.label(run.db.rows[t]))
+            self.baskets.put(t, basket=f"#{t + 1}", items=self.label(run.db.rows[t]))
         note = (
-            f"{run.name} starts on {some(len(run.db), 'basket')}. The count of a set is the number of baskets "
+            f"{run.name} starts on {plural(len(run.db), 'basket')}. The count of a set is the number of baskets "
             f"that hold it, and a set is frequent when its count is at least {run.min_count} (minsup)."
         )
         self.say(1, note, self.baskets.view())

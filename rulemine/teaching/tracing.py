@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from html import escape
 from typing import Any
 
+from rulemine.model.items import plural
 from rulemine.model.limits import LimitExceeded
 from rulemine.teaching.render import page, pseudocode, render
-from rulemine.teaching.story import MAX_BASKETS, MAX_ITEMS, Story, codes_of, listed, some
+from rulemine.teaching.story import MAX_BASKETS, MAX_ITEMS, Story, codes_of, listed
 from rulemine.teaching.typed import parse_itemset
 from rulemine.teaching.views import Step, reserve_room
 
@@ -73,7 +74,7 @@ class Trace(Sequence[Step]):
         items = self._story.origin.items
         asked = parse_itemset(itemset, items)
         if unknown := sorted({repr(item) for item in asked if item not in items}):
-            return f"No basket holds {listed(unknown)}. The items are {listed(map(str, items), MAX_ITEMS)}."
+            return f"No basket holds {' or '.join(unknown)}. The items are {listed(map(str, items), MAX_ITEMS)}."
         return self._story.why(codes_of(map(items.index, asked)))
 
     def again(self, data: Any, **options: Any) -> "Trace":
@@ -82,7 +83,7 @@ class Trace(Sequence[Step]):
         return trace(self._story.algorithm, data, **kept | options)
 
     def __repr__(self) -> str:
-        return f"{self._story.name} in {some(len(self), 'step')}"
+        return f"{self._story.name} in {plural(len(self), 'step')}"
 
     def _repr_html_(self) -> str:
         """The static twin of the stepper: the pseudocode and a few key steps, the last one among them."""
@@ -90,7 +91,7 @@ class Trace(Sequence[Step]):
         for n in range(min(KEY_STEPS, len(keys)), -1, -1):
             html, code = "", ""
             for step in [*(keys[(2 * i + 1) * len(keys) // (2 * n)] for i in range(n)), self._steps[-1]]:
-                html += ("" if step.pseudocode == code else pseudocode(step.pseudocode)) + render(step, True)
+                html += "<hr>" + ("" if step.pseudocode == code else pseudocode(step.pseudocode)) + render(step, True)
                 code = step.pseudocode
             if len(html) < STATIC_LETTERS:
                 break

@@ -18,7 +18,7 @@ def parse_baskets(text: str) -> Transactions:
     lines = [line.strip() for line in re.split(r"[;\n]", text) if line.strip()]
     if not lines:
         raise ValueError(f"There are no baskets. {HOW}")
-    if "," in text and len(lines) == 1:
+    if "," in text and not re.search(r"[;\n]", text):
         raise ValueError(f"One line with commas would be a single basket. {HOW}")
     if "," in text or 1 < len(lines) < len(" ".join(lines).split()):
         baskets = [line.split("," if "," in text else None) for line in lines]
@@ -35,7 +35,8 @@ def show_baskets(db: Transactions) -> str:
     rows = [[str(db.items[code]) for code in db.rows[i]] or ["-"] for i in range(len(db))]
     if all(len(str(item)) == 1 and str(item).isalnum() for item in db.items):
         return " ".join(map("".join, rows))
-    return "\n".join(map(", ".join, rows))
+    text = "\n".join(map(", ".join, rows))
+    return text + "," * ("," not in text) + "\n" * (len(rows) == 1)
 
 
 def parse_threshold(text: str) -> dict[str, float]:

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 # Each mark has a sign as well as a colour.
 SIGNS = {"": "", "current": "►", "new": "+", "changed": "•", "kept": "✓", "dropped": "✗"}
+SIGNS |= {"current kept": "►✓", "current dropped": "►✗"}
 
 
 @dataclass(frozen=True)

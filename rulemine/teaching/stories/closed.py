@@ -7,13 +7,14 @@ from numpy import ndarray
 from rulemine.algorithms.aclose import aclose
 from rulemine.algorithms.close import close
 from rulemine.algorithms.titanic import titanic
+from rulemine.model.items import plural
 from rulemine.model.run import Mining
 from rulemine.model.sets import Sets
 from rulemine.structures.closures import Closures
 from rulemine.structures.levels import Level
 from rulemine.structures.rows import Rows
 from rulemine.teaching.stories.levelwise import LevelStory, sets_of, without
-from rulemine.teaching.story import Codes, Sheet, codes_of, listed, some
+from rulemine.teaching.story import Codes, Sheet, codes_of, listed
 
 
 class GeneratorStory(LevelStory):
@@ -31,14 +32,12 @@ class GeneratorStory(LevelStory):
 
     def redundant(self, codes: Codes) -> str:
         subset = self.label(self.rarest_subset(codes))
-        fate = (
-            f"is dropped: its count, {self.counts[codes]}, equals that of its subset {subset}, so it is no generator."
-        )
-        return self.reject(codes, fate)
+        fate = f"its count, {self.counts[codes]}, equals that of its subset {subset}, so it is no generator."
+        return self.reject(codes, f"is dropped: {fate}")
 
     def classified(self, candidates: Level, below: Level, estimates: ndarray, keep: ndarray) -> None:
         self.phase = f"{self.stage} {candidates.size}"
-        self.recount(candidates, candidates.counts)
+        self.recount(candidates)
         sets = sets_of(candidates)
         for codes, estimate in zip(sets, estimates, strict=True):
             self.sheet.put(codes, estimate=estimate)
@@ -52,10 +51,8 @@ class GeneratorStory(LevelStory):
             elif count == estimate:
                 kind, note = "redundant", self.redundant(codes)
             else:
-                kind, note = (
-                    "border",
-                    self.reject(codes, f"is dropped: {self.versus(count)}. It joins the negative border."),
-                )
+                fate = f"is dropped: {self.versus(count)}. It joins the negative border."
+                kind, note = "border", self.reject(codes, fate)
             self.tell(kind, note, used=[self.rarest_subset(codes)], current=[codes], key=codes == sets[-1])
 
     def intersected(self, closures: Closures, rows: Rows, row: int) -> None:
@@ -73,14 +70,12 @@ class GeneratorStory(LevelStory):
                 elif closure != self.sheet.rows[codes].cells[-1]:
                     shrunk.append(f"closure({self.label(codes)}) to {closure}")
             self.met[codes] = count
-            self.sheet.put(codes, count=count, closure=closure)
+            self.sheet.put(codes, count=self.counts.get(codes, count), closure=closure)
         note = f"{name} holds {self.labels(held) if held else 'none of the sets'}."
-        note += (
-            f" As the first to hold {self.labels(first)}, it is {'their' if first[1:] else 'its'} closure so far."
-            * bool(first)
-        )
-        note += f" Intersecting with it shrinks {listed(shrunk, 4)}." * bool(shrunk)
-        note += " Intersecting with it changes no closure." * bool(held and not first and not shrunk)
+        if first:
+            note += f" First to hold {self.labels(first)}, it is {'their' if first[1:] else 'its'} closure so far."
+        if len(held) > len(first):
+            note += f" Intersecting with it shrinks {listed(shrunk, 4) if shrunk else 'no closure'}."
         self.tell("close", note, row=row, changed=held, key=self.algorithm is aclose and row == len(rows) - 1)
 
     def finish(self, result: Any) -> None:
@@ -88,31 +83,21 @@ class GeneratorStory(LevelStory):
         super().finish(result)
 
     def found(self, result: Any) -> str:
-        return f"{some(len(result), 'closed set')} with {some(len(result.generators), 'generator')}"
+        return f"{plural(len(result), 'closed set')} with {plural(len(result.generators), 'generator')}"
 
     def why(self, codes: Codes) -> str:
-        items = [self.origin.items[code] for code in codes]
+        items, text = [self.origin.items[c] for c in codes], f"{super().why(codes)} In the result, {self.label(codes)}"
         try:
             closure = codes_of(map(self.origin.items.index, self.result.closure(items)))
         except ValueError:  # the classes hold frequent sets alone
-            return f"{super().why(codes)} In the result, {self.label(codes)} is not frequent."
+            return f"{text} is not frequent."
         closed = "is closed" if closure == codes else f"has the closure {self.label(closure)}"
-        return (
-            f"{super().why(codes)} In the result, {self.label(codes)} {closed}, with count {self.result.count(items)}."
-        )
+        return f"{text} {closed}, with count {self.result.count(items)}."
 
 
 class CloseStory(GeneratorStory, of=close):
-    lines = {
-        "bottom": 2,
-        "close": 5,
-        "frequent items": 6,
-        "frequent": 6,
-        "join": 7,
-        "prune": 7,
-        "implied": 8,
-        "result": 9,
-    }
+    lines = {"bottom": 2, "close": 5, "frequent items": 6, "frequent": 6, "join": 7, "prune": 7}
+    lines |= {"implied": 8, "result": 9}
     columns = ("set", "count", "closure")
 
     def implied(self, candidates: Level, closed: Sets, implied: ndarray) -> None:
@@ -143,9 +128,7 @@ class ACloseStory(GeneratorStory, of=aclose):
 
     def compared(self, level: Level, below: Level, keep: ndarray) -> None:
         for codes in sets_of(level.where(keep)):
-            self.settle(
-                codes, f"is kept as a generator: {self.versus(self.counts[codes])}, and is below each subset's."
-            )
+            self.settle(codes, f"is kept as a generator: {self.versus(self.counts[codes])}, and is no subset's.")
         for codes in sets_of(level.where(~keep)):
             self.tell("compare", self.redundant(codes), used=[self.rarest_subset(codes)], current=[codes])
         if keep.any():
@@ -154,29 +137,22 @@ class ACloseStory(GeneratorStory, of=aclose):
         if not keep.all() and not self.noticed:
             self.noticed = True
             note = f"This is the first level with a frequent set that is no generator, so level = {level.size}. "
-            self.tell(
-                "level", note + f"Some set of {some(level.size - 1, 'item')} is not closed; every smaller one is."
-            )
+            note += f"Some set of {plural(level.size - 1, 'item')} is not closed; every smaller one is."
+            self.tell("level", note)
 
     def closing(self, levels: list[Level], level: int | None) -> None:
         self.phase, self.sheet, self.below = "Closures", Sheet("Generators", "set", "count", "closure"), Sheet("")
         for codes in (codes for generators in levels[1:] for codes in sets_of(generators)):
             own = level is None or len(codes) < level - 1
-            cells = {"count": self.counts[codes], "closure": self.label(codes)} if own else {}
-            self.sheet.put(codes, set=self.label(codes), **cells)
+            self.sheet.put(codes, set=self.label(codes), count=self.counts[codes], closure=self.label(codes) * own)
         if level is None:
             self.tell("own", "Every frequent set was a generator, so each is its own closure: no more scanning.")
         else:
-            note = f"Since level = {level}, generators of {some(max(level - 1, 1), 'item')} or more need a last scan. "
-            self.tell(
-                "own",
-                note
-                + (
-                    "The closure of ∅ is the items in every basket."
-                    if level == 1
-                    else "Smaller ones are their own closure."
-                ),
+            note = (
+                f"Since level = {level}, generators of {plural(max(level - 1, 1), 'item')} or more need a last scan. "
             )
+            rest = "Smaller ones are their own closure." if level > 1 else "∅ is closed by the items in every basket."
+            self.tell("own", note + rest)
 
 
 class TitanicStory(GeneratorStory, of=titanic):
@@ -201,13 +177,8 @@ class TitanicStory(GeneratorStory, of=titanic):
         added = [(code,) for code in closure[0].tolist() if code not in known]
         self.closures.put(codes, closure=self.label(closure[0]))
         unions = [codes_of(codes + item) for item in added]
-        note = f"Try adding each other frequent item to {x}, and look up the count ({some(lookups, 'look-up')}). "
-        note += (
-            f"It stays {self.counts[codes]} with {self.labels(added)}"
-            if added
-            else f"None leaves it at {self.counts[codes]}"
-        )
-        note = (
-            note if lookups else "No frequent item is left to try"
-        ) + f", so the closure of {x} is {self.label(closure[0])}."
+        note = f"Try adding each other frequent item to {x}, and look up the count ({plural(lookups, 'look-up')}). "
+        note += f"It stays {self.counts[codes]} with {self.labels(added) if added else 'none of them'}"
+        note = note if lookups else "No frequent item is left to try"
+        note += f", so the closure of {x} is {self.label(closure[0])}."
         self.say(9, note, self.closures.view(current=[codes]), self.sheet.view(changed=unions), key=bool(added))

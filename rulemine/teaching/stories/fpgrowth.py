@@ -7,6 +7,7 @@ from typing import Any
 from numpy import ndarray
 
 from rulemine.algorithms.fpgrowth import fpgrowth
+from rulemine.model.items import plural
 from rulemine.model.run import Mining
 from rulemine.model.sets import Sets
 from rulemine.structures.fp_tree import FPTree
@@ -14,7 +15,7 @@ from rulemine.structures.hashing import COUNT, ITEM, PARENT
 from rulemine.structures.patterns import Patterns
 from rulemine.teaching.pictures import result_view
 from rulemine.teaching.stories.levelwise import LevelStory
-from rulemine.teaching.story import Codes, Sheet, codes_of, listed, some
+from rulemine.teaching.story import Codes, Sheet, codes_of, listed
 from rulemine.teaching.views import Entry, Tree
 
 Path = tuple[int, ...]  # the item codes from the root to a node
@@ -80,10 +81,8 @@ class FPGrowthStory(LevelStory, of=fpgrowth):
         if shared:
             note += f" The tree already has {self.chain(shared[-1])}: add 1 along it."
         if new:
-            note += (
-                f" {listed(self.item(path[-1]) for path in new)} {'get new nodes' if new[1:] else 'gets a new node'}"
-            )
-            note += " with a count of 1, linked (dashed) to the header table."
+            items = listed(self.item(path[-1]) for path in new)
+            note += f" New, with a count of 1 and a dashed link from the header table: {items}."
         view = self.tree((), *tree, new=new, changed=shared)
         self.say(4, note, self.baskets.view(current=[row]), view, key=row == len(self.baskets.rows) - 1)
 
@@ -122,29 +121,26 @@ class FPGrowthStory(LevelStory, of=fpgrowth):
             totals.update(dict.fromkeys(path, weight))
         upper = [path[:n] for path in paths for n in range(1, len(path) + 1)]
         view = self.tree(alpha, header, nodes, item, changed=upper, current=[(*path, item) for path in paths])
-        note = (
-            f"Follow the node links of {self.item(item)} to its {some(len(paths), 'node')}. The path above each, with "
-            f"that node's count, is what those baskets hold besides {name}. Together: the conditional base of {name}."
-        )
+        note = f"Follow the node links of {self.item(item)} to its {plural(len(paths), 'node')}. "
+        note += f"The path above each node, weighted by that node's count, goes into the conditional base of {name}."
         self.say(10, note, view, sheet.view())
         kept = self.headers[codes] = new_tree[0][:, ITEM].tolist()
         for code, total in totals.items():
             if code not in kept:
-                self.settle(
-                    codes_of([*codes, code]), f"is dropped in the conditional base of {name}: {self.versus(total)}."
-                )
+                fate = f"is dropped in the conditional base of {name}: {self.versus(total)}."
+                self.settle(codes_of([*codes, code]), fate)
         note = f"In that base the counts are {listed(f'{self.item(code)}:{n}' for code, n in totals.items())}. "
-        note = note if totals else f"Nothing stands above {self.item(item)}. "
+        note = note if totals else "That base holds no item. "
         if kept:
             note += f"Cut down to the frequent items ({listed(map(self.item, kept))}), the paths are inserted into "
             note += f"a new tree: the conditional tree of {name}."
             self.say(11, note, view, sheet.view(), self.tree(codes, *new_tree), key=len(paths) > 1)
         else:
-            self.say(12, note + f"No item is frequent there, so {name} grows no further.", view, sheet.view())
+            self.say(12, note + f"With no frequent item to add, {name} grows no further.", view, sheet.view())
 
     def finish(self, result: Any) -> None:
         self.phase = "Result"
-        note = f"FP-Growth has found {self.found(result)} from {some(result.stats.trees, 'tree')}, in two scans."
+        note = f"FP-Growth has found {self.found(result)} from {plural(result.stats.trees, 'tree')}, in two scans."
         self.say(5, note, self.baskets.view(), result_view(result))
 
     def unformed(self, codes: Codes) -> str:
@@ -153,7 +149,6 @@ class FPGrowthStory(LevelStory, of=fpgrowth):
             alpha = codes_of([*alpha, max(set(codes) - set(alpha), key=self.headers[alpha].index)])
         if not alpha:
             return f"{self.item(lacking[0])} is not in the FP-tree. {self.fates[lacking[0],]}"
-        cause = self.fates.get(
-            codes_of([*alpha, lacking[0]]), f"No basket holds {self.label(codes_of([*alpha, lacking[0]]))}."
-        )
+        failed = codes_of([*alpha, lacking[0]])
+        cause = self.fates.get(failed, f"No basket holds {self.label(failed)}.")
         return f"it would grow from {self.label(alpha)}, whose conditional tree lacks {self.item(lacking[0])}. {cause}"

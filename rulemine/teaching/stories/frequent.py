@@ -25,8 +25,7 @@ class AISStory(LevelStory, of=ais):
             formed = [codes for codes in changed if codes[:-1] == base]
             new = [codes for codes in formed if codes not in self.counts]
             old = [codes for codes in formed if codes in self.counts]
-            part = candidates.where((candidates.sets[:, :-1] == base).all(axis=1))
-            self.recount(part, part.counts)
+            self.recount(candidates.where((candidates.sets[:, :-1] == base).all(axis=1)))
             note = f"{basket} holds {self.label(base)}, which is extended by each later item of the basket."
             note += f" New, with a count of 1: {self.labels(new)}." * bool(new)
             note += f" Counted once more: {self.labels(old)}." * bool(old)

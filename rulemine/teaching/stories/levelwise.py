@@ -5,11 +5,12 @@ from typing import Any, ClassVar
 
 from numpy import ndarray
 
+from rulemine.model.items import plural
 from rulemine.model.run import Mining
 from rulemine.structures.levels import Level
 from rulemine.structures.rows import Rows
 from rulemine.teaching.pictures import result_view
-from rulemine.teaching.story import Codes, Sheet, Story, codes_of, listed, some
+from rulemine.teaching.story import Codes, Sheet, Story, codes_of, listed
 from rulemine.teaching.views import View
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -85,9 +86,8 @@ class LevelStory(Story):
             else:
                 missing = self.label(without(codes, int(link.argmin())))
                 note = self.reject(codes, f"is pruned: {missing} is not {self.worthy}.", count="–")
-                self.tell(
-                    "prune", f"{note} Then no larger set that holds it is, so counting is needless.", current=[codes]
-                )
+                note += f" Nor is any set that holds {missing}, so {self.label(codes)} is not counted."
+                self.tell("prune", note, current=[codes])
 
     def candidates(self, candidates: Level, level: Level) -> None:
         if len(level):
@@ -98,10 +98,10 @@ class LevelStory(Story):
             note = f"{why}, so there is no candidate of {candidates.size} items and nothing to scan for."
             self.tell("prune" if self.sheet.rows else "join", note, key=bool(self.sheet.rows))
 
-    def recount(self, candidates: Level, counts: ndarray) -> list[Codes]:
+    def recount(self, candidates: Level) -> list[Codes]:
         """Copy the counts into the table, and return the sets whose count has changed."""
         changed = []
-        for codes, count in zip(sets_of(candidates), counts.tolist(), strict=True):
+        for codes, count in zip(sets_of(candidates), candidates.counts.tolist(), strict=True):
             changed += [codes] * (count != self.counts.get(codes, 0))
             self.counts[codes] = count
             self.sheet.put(codes, set=self.label(codes), count=count)
@@ -110,38 +110,41 @@ class LevelStory(Story):
     def scanned(self, candidates: Level, rows: Rows, row: int) -> None:
         kind = "items" if candidates.size == 1 else "scan"
         name = self.reading(kind, rows, row)
-        held = self.recount(candidates, candidates.counts)
+        held = self.recount(candidates)
         outcome = f"holds {self.labels(held)}: add {rows.weights[row]} to {'each' if held[1:] else 'its'} count"
         self.tell(kind, f"{name} {outcome if held else 'holds no candidate'}.", row=row, changed=held)
 
     def reading(self, kind: str, rows: Rows, row: int) -> str:
-        """Name the row being scanned. Before the first, explain how the table was reduced, if it was."""
+        """Name the row being scanned."""
         if row == 0:
-            sheet = Sheet("Reduced table", "items", "baskets")
-            for r in range(len(rows)):
-                members = ", ".join(map(str, (rows.row_of == r).nonzero()[0] + 1))
-                sheet.put(r, items=self.label(rows.sets[r]), baskets=members)
-            if [entry.cells[::-1] for entry in sheet.rows.values()] == [e.cells for e in self.baskets.rows.values()]:
-                self.rows = self.baskets
-            elif sheet.rows != self.rows.rows:
-                read = [(self.db.rows[t], rows.sets[r]) for t, r in enumerate(rows.row_of) if r >= 0]
-                gone = codes_of(code for before, after in read for code in before if code not in after)
-                changes = [f"items in no candidate are removed ({self.labels(zip(gone))})"] * bool(gone)
-                changes += ["equal rows are merged into one that counts for all their baskets"] * int(
-                    rows.weights.max() > 1
-                )
-                changes += ["rows too short to hold a candidate are skipped"] * int(rows.row_of.min() < 0)
-                self.rows = sheet
-                self.tell(kind, f"The scan reads a reduced table: {'; '.join([*changes, 'the rows are sorted'])}.")
+            self.open_rows(kind, rows)
+        if self.rows is self.baskets:
+            return f"Basket {row + 1} ({self.label(rows.sets[row])})"
         members = (rows.row_of == row).nonzero()[0] + 1
-        whose = f"asket{'s' * (len(members) > 1)} {listed(map(str, members))}"
-        items = self.label(rows.sets[row])
-        return f"B{whose} ({items})" if self.rows is self.baskets else f"Row {items} (b{whose})"
+        return f"Row {self.label(rows.sets[row])} (basket{'s' * (len(members) > 1)} {listed(map(str, members))})"
+
+    def open_rows(self, kind: str, rows: Rows) -> None:
+        """If a scan reads other rows than the last one, show them and say what has changed."""
+        sheet = Sheet("Reduced table", "basket", "items")
+        for r in range(len(rows)):
+            members = " ".join(f"#{t + 1}" for t in (rows.row_of == r).nonzero()[0])
+            sheet.put(r, basket=members, items=self.label(rows.sets[r]))
+        if sheet.rows != self.rows.rows:
+            read = [(self.db.rows[t], rows.sets[r]) for t, r in enumerate(rows.row_of) if r >= 0]
+            gone = codes_of(code for before, after in read for code in before if code not in after)
+            changes = {
+                f"items in no candidate are removed ({self.labels(zip(gone))})": gone,
+                "equal rows are merged into one that counts for all their baskets": rows.weights.max() > 1,
+                "rows too short to hold a candidate are skipped": rows.row_of.min() < 0,
+                "the rows are sorted": True,
+            }
+            self.rows = sheet
+            self.tell(kind, f"The scan reads a reduced table: {'; '.join(filter(changes.get, changes))}.")
 
     def filtered(self, candidates: Level, keep: ndarray) -> None:
         if not len(candidates):
             return
-        self.recount(candidates, candidates.counts)
+        self.recount(candidates)
         kept, dropped = sets_of(candidates.where(keep)), sets_of(candidates.where(~keep))
         for codes in kept:
             self.sheet.put(codes, "kept")
@@ -155,13 +158,13 @@ class LevelStory(Story):
     def finish(self, result: Any) -> None:
         self.phase, stats = "Result", result.stats
         note = (
-            f"{self.name} has found {self.found(result)}, by counting {some(stats.candidates, 'candidate')} "
-            f"in {some(stats.scans, 'scan')}."
+            f"{self.name} has found {self.found(result)}, by counting {plural(stats.candidates, 'candidate')} "
+            f"in {plural(stats.scans, 'scan')}."
         )
         self.say(self.lines["result"], note, self.baskets.view(), result_view(result))
 
     def found(self, result: Any) -> str:
-        return some(len(result), "frequent set")
+        return plural(len(result), "frequent set")
 
     def unformed(self, codes: Codes) -> str:
         parents = without(codes, -1), without(codes, -2)

@@ -8,6 +8,7 @@ from rulemine.algorithms.prince import prince
 from rulemine.algorithms.prince.gen_bgrs import gen_bgrs
 from rulemine.algorithms.prince.gen_gms import Generators, gen_gms
 from rulemine.algorithms.prince.gen_ordre import ABOVE, APART, KNOWN, LINK, PAIR, PROHIBITED, VISIT, Order, gen_ordre
+from rulemine.model.items import plural
 from rulemine.model.lattice import Lattice
 from rulemine.model.rules import Rules
 from rulemine.model.run import Mining
@@ -18,7 +19,7 @@ from rulemine.teaching.pictures import class_cells, trie_view
 from rulemine.teaching.sources import pseudocode_of
 from rulemine.teaching.stories.closed import GeneratorStory
 from rulemine.teaching.stories.levelwise import without
-from rulemine.teaching.story import Sheet, codes_of, listed, some
+from rulemine.teaching.story import Sheet, codes_of, listed
 from rulemine.teaching.views import Diagram, Entry, View
 
 
@@ -41,11 +42,11 @@ class PrinceStory(GeneratorStory, of=prince):
         )
         return [Diagram("Generators and their subsets", tuple(nodes))]
 
-    def reading(self, kind: str, rows: Rows, row: int) -> str:
-        if (self.size, row) == (2, 0) and self.options.get("compact_base", True):
+    def open_rows(self, kind: str, rows: Rows) -> None:
+        if self.size == 2 and self.options.get("compact_base", True):
             note = "From now on the baskets are read from the IT-BDT. A node counts the baskets that end at it."
             self.say(8, note, self.baskets.view(), trie_view(ITBDT(self.db)))
-        return super().reading(kind, rows, row)
+        super().open_rows(kind, rows)
 
     def generators(self, generators: Generators) -> None:
         self.sets = [codes_of(generators.sets[g]) for g in range(len(generators.sets))]
@@ -56,7 +57,7 @@ class PrinceStory(GeneratorStory, of=prince):
         for g in sorted(range(len(self.sets)), key=lambda g: -self.count[g]):
             self.queue.put(g, "" if g else "kept", set=self.names[g], count=self.count[g])
         note = (
-            f"GEN-GMS has found {some(len(self.sets), 'generator')}, and the baskets are never read again. "
+            f"GEN-GMS has found {plural(len(self.sets), 'generator')}, and the baskets are never read again. "
             f"The closure of ∅ is the set of the items in every basket: {self.closed[0]}."
         )
         self.say(9, note, self.baskets.view(), *self.extra_views(), key=True)
@@ -113,18 +114,15 @@ class PrinceStory(GeneratorStory, of=prince):
             above = dict.fromkeys(self.names[self.leader[b]] for a, b in self.edges if self.leader[a] == c)
             return 4, f"Visit the class of {lower}, which is below {x}. Just above it so far: {listed(above)}."
         if event == PROHIBITED:
-            return (3, f"The class of {lower} is on the prohibited list of {x}: it was visited already, so skip it.")
+            return 3, f"The class of {lower} is on the prohibited list of {x}: it was visited already, so skip it."
         if event == KNOWN:
             known = f"is the class of {x} itself" if self.leader.get(g) == h else f"is known to lie below {x}"
             return 4, f"The successor {other} {known}, so there is nothing to compare."
         if event == LINK:
             self.leader.setdefault(g, h)
             self.edges.append((c, h))
-            why = (
-                f"No earlier item is in every basket that holds {x}"
-                if paired
-                else f"No class just above {lower} lies below {x} or is its own"
-            )
+            why = f"No class just above {lower} lies below {x} or is its own"
+            why = f"No earlier item is in every basket that holds {x}" if paired else why
             return 9, f"{why}, so the class of {x} goes just above the class of {lower}."
         z = f"The pair {self.label(union)}" if event == PAIR else f"{x} ∪ {other} = {self.label(union)}"
         if event == APART:
@@ -165,14 +163,12 @@ class PrinceStory(GeneratorStory, of=prince):
             for rule in new:
                 self.approximate.put(rule, rule=rule, confidence=ratio)
             note = f"The edge from {self.closed[lower]} up to {self.closed[upper]} has confidence {ratio}"
-            note += (
-                f". Each generator of its lower end gives a rule: {listed(new)}."
-                if new
-                else f", below {lattice.min_confidence:g}, so it gives no rule."
-            )
-            self.say(
-                6 if new else 5, note, self.lattice(changed=[lower], current=[upper]), self.approximate.view(new=new)
-            )
+            if new:
+                note += f". Each generator of its lower end gives a rule: {listed(new)}."
+            else:
+                note += f", below {lattice.min_confidence:g}, so it gives no rule."
+            view = self.lattice(changed=[lower], current=[upper])
+            self.say(6 if new else 5, note, view, self.approximate.view(new=new))
 
     def rules(self, basis: Rules) -> list[tuple[str, int, int]]:
         """Each rule as text, with the numbers of its generator and its closed set."""
@@ -182,7 +178,7 @@ class PrinceStory(GeneratorStory, of=prince):
     def finish(self, result: Any) -> None:
         self.result, self.phase, self.pseudocode = result, "Result", pseudocode_of(prince)
         note = (
-            f"PRINCE has found {self.found(result)} and {some(len(result.edges), 'edge')}, "
+            f"PRINCE has found {self.found(result)} and {plural(len(result.edges), 'edge')}, "
             "without intersecting any baskets. "
             f"Its bases hold {len(result.exact)} exact and {len(result.approximate)} approximate rules."
         )

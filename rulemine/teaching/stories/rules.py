@@ -6,6 +6,7 @@ from numpy import ndarray
 
 from rulemine.algorithms.apriori import apriori
 from rulemine.algorithms.rules import generate_rules
+from rulemine.model.items import plural
 from rulemine.model.itemsets import Itemsets
 from rulemine.model.limits import LimitExceeded
 from rulemine.model.result import Result
@@ -14,7 +15,7 @@ from rulemine.model.transactions import Transactions
 from rulemine.structures.levels import Level
 from rulemine.teaching.pictures import result_view
 from rulemine.teaching.stories.levelwise import sets_of, without
-from rulemine.teaching.story import MAX_ENTRIES, Codes, Sheet, Story, codes_of, listed, some
+from rulemine.teaching.story import MAX_ENTRIES, Codes, Sheet, Story, codes_of, listed
 
 
 class RulesStory(Story, of=generate_rules):
@@ -72,7 +73,7 @@ class RulesStory(Story, of=generate_rules):
             )
             if not kept and len(head) + 1 < len(self.whole):
                 note += f" A larger head that holds {self.label(head)} could do no better, so none is tried."
-            views = self.frequent.view(current=[self.whole], changed=[self.sets[b]]), self.sheet.view()
+            views = self.frequent.view(current=[self.whole], changed=[self.sets[b]]), self.sheet.view(current=[head])
             self.say(5, note, *views, key=head == sets[-1] and len(self.whole) > 2)
 
     def joined(self, level: Level, pairs: ndarray, links: ndarray, keep: ndarray) -> None:
@@ -94,7 +95,7 @@ class RulesStory(Story, of=generate_rules):
     def finish(self, result: Any) -> None:
         self.phase, tried = "Result", result.stats.candidates
         possible = sum(2 ** len(codes) - 2 for codes in self.sets)
-        note = f"All is done. Of {some(possible, 'possible rule')}: {tried} tried, {len(result)} kept."
+        note = f"All is done. Of {plural(possible, 'possible rule')}: {tried} tried, {len(result)} kept."
         self.say(1, note, result_view(result))
 
     def why(self, codes: Codes) -> str:
@@ -109,5 +110,5 @@ class RulesStory(Story, of=generate_rules):
         )
         if untried := 2 ** len(codes) - 2 - sum(map(len, verdicts.values())):
             cause = "has more than one item" if self.options.get("single_head") else "holds one that was dropped"
-            text += f" Never tried: {some(untried, 'rule')} whose head {cause}."
+            text += f" Never tried: {plural(untried, 'rule')} whose head {cause}."
         return text
