@@ -17,6 +17,7 @@ dependencies:
   - papermill>=2.6
   - pooch>=1.8
   - psutil>=6.0
+  - pygments
   - pyarrow>=16
   - tqdm>=4.66
   - pip

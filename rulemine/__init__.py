@@ -12,6 +12,9 @@ from rulemine.algorithms.fpgrowth import fpgrowth
 from rulemine.algorithms.prince import prince
 from rulemine.algorithms.rules import generate_rules
 from rulemine.algorithms.titanic import titanic
+from rulemine.analysis.baskets import rows_with, split
+from rulemine.analysis.consequents import rules_for
+from rulemine.engine import count, mine, mine_lattice
 from rulemine.model.classes import Classes
 from rulemine.model.itemsets import Itemsets
 from rulemine.model.lattice import Lattice
@@ -24,21 +27,22 @@ from rulemine.storage import load
 from rulemine.structures.tries import ITBDT, ItemsetTrie
 
 if TYPE_CHECKING:
-    from rulemine import datasets
+    from rulemine import datasets, plots
     from rulemine.teaching import trace
 
 __version__ = "0.1.0"
 __all__ = [
     "ITBDT", "Classes", "ItemsetTrie", "Itemsets", "Lattice", "LimitExceeded", "Rules", "Stats",
     "Transactions", "aclose", "ais", "apriori", "brute_force", "close", "datasets", "fpgrowth",
-    "generate_rules", "load", "prince", "read", "titanic", "trace",
+    "generate_rules", "load", "prince", "read", "rows_with", "split", "titanic", "trace",
+    "count", "mine", "mine_lattice", "plots", "rules_for",
 ]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
-    """Load the data sets and the stepper when they are first used."""
-    if name == "datasets":
-        return import_module("rulemine.datasets")
+    """Load the data sets, the plots and the stepper when they are first used."""
+    if name in ("datasets", "plots"):
+        return import_module(f"rulemine.{name}")
     if name == "trace":
         return import_module("rulemine.teaching").trace
     raise AttributeError(f"module 'rulemine' has no attribute {name!r}")

@@ -1,12 +1,32 @@
 """Compiling the inner loops with Numba."""
 
 import hashlib
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core import event
 from numba.extending import is_jitted
+
+
+class Announcer(event.Listener):
+    """Explains the wait, the first time that a process has to compile one of our kernels."""
+
+    said = False
+
+    def on_start(self, compiling: event.Event) -> None:
+        if not self.said and compiling.data["dispatcher"].py_func.__module__.startswith("rulemine."):
+            self.said = True
+            print("rulemine is compiling its inner loops. This takes some seconds, once.", file=sys.stderr)
+
+    def on_end(self, compiling: event.Event) -> None:
+        """There is nothing more to say."""
+
+
+event.register("numba:compile", Announcer())
 
 
 def kernel(function: Callable[..., Any], **options: bool) -> Callable[..., Any]:
@@ -21,7 +41,10 @@ def kernel(function: Callable[..., Any], **options: bool) -> Callable[..., Any]:
         if callee.__module__ != function.__module__:
             digest.update(Path(callee.__code__.co_filename).read_bytes() + callee.__qualname__.encode())
     function.__qualname__ += "_" + digest.hexdigest()[:8]
-    return numba.njit(cache=True, nogil=True, **options)(function)
+    compiled = numba.njit(nogil=True, **options)(function)
+    with suppress(RuntimeError):  # no folder is writable: compile in each process
+        compiled.enable_caching()
+    return compiled
 
 
 def inner(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -39,3 +62,4 @@ def compile_all() -> None:
         miner(db, min_count=2, progress=False)
     rm.apriori(db, min_count=2, progress=False).rules(min_confidence=0.5, progress=False).to_frame()
     rm.prince(db, min_count=2, progress=False).approximate_basis(reduced=False, progress=False).to_frame()
+    rm.mine_lattice(db, min_count=2, progress=False)

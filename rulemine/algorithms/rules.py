@@ -42,6 +42,7 @@ def generate_rules(
     if not isinstance(itemsets, Itemsets):
         raise TypeError(f"Rules come from Itemsets, such as rm.apriori returns, not {type(itemsets).__name__}.")
     run, min_confidence = Run("Rule generation", **controls), confidence_threshold(min_confidence)
+    itemsets = itemsets.with_subsets()
     run.report("start", run=run, itemsets=itemsets, min_confidence=min_confidence)
     sets, counts, tree = itemsets.sets, itemsets.counts, tree_of(itemsets.sets)
     sizes, found = sets.sizes, [np.empty((2, 0), np.int64)]

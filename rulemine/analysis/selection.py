@@ -1,31 +1,14 @@
 """Choosing rules by their items and measures."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 from numpy import ndarray
 
+from rulemine.model.items import codes_of
 from rulemine.model.rules import Rules, Side
 from rulemine.model.sets import offsets
 from rulemine.model.thresholds import _number
-
-
-def codes_of(items: Sequence[Hashable], wanted: Any) -> list[int]:
-    """The codes of one item, or of a collection of items. A name that the data lacks is refused."""
-    code_of = {item: code for code, item in enumerate(items)}
-    if isinstance(wanted, tuple | frozenset):
-        single = wanted in code_of
-    else:
-        single = isinstance(wanted, str | bytes) or not isinstance(wanted, Iterable)
-    try:
-        return sorted({code_of[item] for item in ([wanted] if single else wanted)})
-    except KeyError as error:
-        named = {str(item).casefold(): item for item in items}
-        near = [repr(named[name]) for name in get_close_matches(str(error.args[0]).casefold(), named)]
-        hint = f" Did you mean {' or '.join(near)}?" if near else ""
-        raise ValueError(f"{error} is not an item of the data.{hint}") from None
 
 
 def overlap(side: Side, codes: list[int]) -> ndarray:

@@ -6,17 +6,18 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.model.holders import Holders
 from rulemine.model.items import are_letters, plural
-from rulemine.model.limits import check_memory
-from rulemine.model.progress import slices
+from rulemine.model.itemsets import Itemsets
 from rulemine.model.result import Origin, Result
-from rulemine.model.run import Mining
+from rulemine.model.rules import Rules
+from rulemine.model.run import Controls, Mining
 from rulemine.model.sets import Sets, offsets
 from rulemine.model.stats import Stats
 
@@ -61,6 +62,16 @@ class Classes(Result):
         """The fraction of the rows that hold a frequent itemset, found without the data."""
         return self.count(itemset) / self.origin.n_rows
 
+    def itemsets(self) -> Itemsets:
+        """All the frequent itemsets with their counts, found without the data."""
+        from rulemine.engine import expand
+
+        return expand(self.closed, self.counts, self.origin)
+
+    def rules(self, *, min_confidence: float, single_head: bool = False, **controls: Unpack[Controls]) -> Rules:
+        """The ordinary rules that reach `min_confidence`, found without the data; see `rm.generate_rules`."""
+        return self.itemsets().rules(min_confidence=min_confidence, single_head=single_head, **controls)
+
     @cached_property
     def members(self) -> tuple[ndarray, ndarray]:
         """(starts, numbers): class `c` has the generators `numbers[starts[c]:starts[c + 1]]`."""
@@ -68,14 +79,7 @@ class Classes(Result):
 
     def counts_of(self, sets: Sets) -> ndarray:
         """The counts of some frequent sets."""
-        return self.counts[self._classes_of(sets)]
-
-    def _classes_of(self, sets: Sets) -> ndarray:
-        """For each set, the smallest closed set that holds it, or -1 if none does."""
-        found = np.empty(len(sets), np.int64)
-        for start, stop in slices(len(sets), "Looking up supports"):
-            _first_holder(*self._holders, sets.starts, sets.codes, start, stop, found)
-        return found
+        return self.counts[self._holders.closures(sets)]
 
     def _class(self, itemset: Iterable[Hashable]) -> int:
         if isinstance(itemset, str) and not are_letters(self.origin.items):
@@ -84,7 +88,7 @@ class Classes(Result):
             codes = {self._code_of[item] for item in itemset}
         except KeyError as error:
             raise ValueError(f"{error} is not an item of the data.") from None
-        found = self._classes_of(Sets.of([codes]))[0]
+        found = self._holders.closures(Sets.of([codes]))[0]
         if found < 0 or (codes and self.counts[found] < self.origin.min_count):
             raise ValueError(
                 f"{self.origin.label(sorted(codes))} is not frequent: fewer than {self.origin.min_count} "
@@ -97,14 +101,8 @@ class Classes(Result):
         return {item: code for code, item in enumerate(self.origin.items)}
 
     @cached_property
-    def _holders(self) -> tuple[ndarray, ndarray]:
-        """A bitset of classes for each item in use, and each item's row among them (0 for the rest)."""
-        used = np.bincount(self.closed.codes, minlength=len(self.origin.items)) > 0
-        row_of, shape = np.cumsum(used) * used, (int(used.sum()) + 1, len(self) // 64 + 1)
-        check_memory(8 * shape[0] * shape[1], "The index of the closed sets")
-        bits, owners = np.zeros(shape, np.int64), self.closed.owners
-        np.add.at(bits.reshape(-1), row_of[self.closed.codes] * shape[1] + owners // 64, 1 << owners % 64)
-        return bits, row_of
+    def _holders(self) -> Holders:
+        return Holders(self.closed, self.counts, len(self.origin.items))
 
     def _title(self) -> str:
         return f"{plural(len(self), 'class')} with {plural(len(self.generators), 'generator')}, {self.origin}"
@@ -134,22 +132,3 @@ def group_by_closure(
     class_counts[class_of] = counts
     run.expect(len(generators), "generators")
     return Classes(closed, class_counts, generators, class_of, run.origin, run.finish())
-
-
-@kernel
-def _first_holder(
-    bits: ndarray, row_of: ndarray, starts: ndarray, codes: ndarray, start: int, stop: int, found: ndarray
-) -> None:
-    for i in range(start, stop):
-        found[i] = -1
-        for word in range(bits.shape[1]):
-            holders = -1
-            for j in range(starts[i], starts[i + 1]):
-                holders &= bits[row_of[codes[j]], word]
-                if holders == 0:
-                    break
-            if holders:
-                found[i] = 64 * word
-                while not holders >> (found[i] % 64) & 1:
-                    found[i] += 1
-                break

@@ -1,7 +1,9 @@
 """How items of any type are ordered and written."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from difflib import get_close_matches
 from numbers import Real
+from typing import Any
 
 
 def natural_order(items: Sequence[Hashable]) -> list[int]:
@@ -20,6 +22,24 @@ def _key(item: object) -> tuple:
     if isinstance(item, frozenset):
         return 3, sorted(map(_key, item))
     return 4, type(item).__name__, repr(item)
+
+
+def codes_of(items: Sequence[Hashable], wanted: Any) -> list[int]:
+    """The codes of one item, or of a collection of items. A name that the data lacks is refused."""
+    if wanted is None or (isinstance(wanted, tuple) and not wanted):
+        return []
+    code_of = {item: code for code, item in enumerate(items)}
+    if isinstance(wanted, tuple | frozenset):
+        single = wanted in code_of
+    else:
+        single = isinstance(wanted, str | bytes) or not isinstance(wanted, Iterable)
+    try:
+        return sorted({code_of[item] for item in ([wanted] if single else wanted)})
+    except KeyError as error:
+        named = {str(item).casefold(): item for item in items}
+        near = [repr(named[name]) for name in get_close_matches(str(error.args[0]).casefold(), named)]
+        hint = f" Did you mean {' or '.join(near)}?" if near else ""
+        raise ValueError(f"{error} is not an item of the data.{hint}") from None
 
 
 def are_letters(items: Iterable[Hashable]) -> bool:

@@ -14,7 +14,8 @@ from rulemine.model.transactions import Data, Transactions
 
 Recorder = Callable[..., None]
 ADVICE = {
-    "itemsets": "Raise the threshold, or mine closed sets, which lose nothing (rm.prince)",
+    "itemsets": "Raise the threshold, or mine closed sets, which lose nothing: rm.mine(..., target='closed')",
+    "sets": "Raise the threshold, or give max_length",
     "generators": "Raise the threshold",
     "rules": "Raise min_confidence or the support threshold",
 }
@@ -61,8 +62,11 @@ class Run:
 
     def slices(self, n: int, doing: str, most: int = 1 << 20) -> Iterator[tuple[int, int]]:
         """Ranges that cover `range(n)`: one number at a time for a recorder, otherwise a moment's worth."""
-        label = f"{self.name}: {doing}" if self.progress else ""
-        return slices(n, label, since=self.began, most=1 if self.recorder else most)
+        return slices(n, self.label(doing), since=self.began, most=1 if self.recorder else most)
+
+    def label(self, doing: str) -> str:
+        """What a progress bar says; nothing if there is to be none."""
+        return f"{self.name}: {doing}" if self.progress else ""
 
     def expect(self, number: int, what: str) -> None:
         """Refuse to go on if at least `number` results is too many."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, repeat
 
 import numpy as np
 from numpy import ndarray
@@ -12,6 +13,7 @@ from numpy import ndarray
 from rulemine.kernels import inner, kernel
 from rulemine.model.limits import check_memory
 from rulemine.model.progress import slices
+from rulemine.model.sorting import sort_range, sort_sets
 
 
 def offsets(sizes: ndarray) -> ndarray:
@@ -86,34 +88,41 @@ class Sets:
         starts = self.starts - subsets.starts
         return Sets(starts, _minus(self.starts, self.codes, subsets.starts, subsets.codes))
 
-    def lexicographic(self) -> tuple[ndarray, ndarray]:
-        """The order of a dictionary, and along it, which sets differ from the one before."""
-        order, differs = np.arange(len(self)), np.zeros(len(self), bool)
-        stack, top = np.empty((len(self) + 1, 3), np.int64), min(len(self), 1)
-        stack[0] = 0, len(self), 0
-        while top:
-            top = _sort_some(self.starts, self.codes, order, differs, stack, top)
-        return order, differs
+    def recoded(self, new_code: ndarray) -> Sets:
+        """With each code replaced, or dropped for -1. These sets may be unsorted and hold repeats; the result not."""
+        starts, codes = np.zeros(len(self) + 1, np.int64), np.empty(len(self.codes), np.int32)
+        for start, stop in slices(len(self)):
+            _recode(self.starts, self.codes, new_code, starts, codes, start, stop)
+        return Sets(starts, codes[: starts[-1]])
+
+    def tally(self, n_items: int) -> ndarray:
+        """For each code, the number of times that it occurs."""
+        counts = np.zeros(n_items, np.int64)
+        count_codes(self.codes, counts)
+        return counts
 
     def distinct(self) -> tuple[Sets, ndarray]:
         """The different sets, by size and then as in a dictionary, and where each set stands among them."""
-        order, differs = self.lexicographic()
-        heads = order[differs]
-        sizes = self.sizes[heads]
-        by_size = np.argsort(sizes.astype(np.min_scalar_type(sizes.max(initial=0))), kind="stable")
+        order, differs = sort_sets(self.starts, self.codes, by_size=True)
         place = np.empty(len(self), np.int64)
-        place[order] = inverse(by_size)[np.cumsum(differs) - 1]
-        return self.take(heads[by_size]), place
+        place[order] = np.cumsum(differs) - 1
+        return self.take(order[differs]), place
 
     def frozensets(self, items: Sequence[Hashable]) -> ndarray:
         """An object array of frozensets of the user's own items."""
         check_memory(220 * len(self) + 50 * len(self.codes), f"{len(self):,} Python sets")
         names = np.fromiter(items, object, len(items))
         result = np.empty(len(self), object)
-        for start, stop in slices(len(self), "Making Python sets"):
-            starts = self.starts[start : stop + 1]
-            flat = names[self.codes[starts[0] : starts[-1]]].tolist()
-            result[start:stop] = [frozenset(flat[a:b]) for a, b in pairwise((starts - starts[0]).tolist())]
+        collecting = gc.isenabled()
+        gc.disable()  # it would walk the new sets again and again, which takes longer than making them
+        try:
+            for start, stop in slices(len(self), "Making Python sets"):
+                ends = self.starts[start : stop + 1]
+                flat, sizes = iter(names[self.codes[ends[0] : ends[-1]]].tolist()), np.diff(ends).tolist()
+                result[start:stop] = np.fromiter(map(frozenset, map(islice, repeat(flat), sizes)), object, len(sizes))
+        finally:
+            if collecting:
+                gc.enable()
         return result
 
 
@@ -160,32 +169,28 @@ def _minus(starts: ndarray, codes: ndarray, sub_starts: ndarray, sub_codes: ndar
 
 
 @inner
-def _sort_some(starts: ndarray, codes: ndarray, order: ndarray, differs: ndarray, stack: ndarray, top: int) -> int:
-    """A moment of multikey quicksort (Bentley and Sedgewick, 1997). `stack` holds (low, high, depth)."""
-    work = 0
-    while top and work < 4_000_000:
-        top -= 1
-        low, high, depth = stack[top, 0], stack[top, 1], stack[top, 2]
-        differs[low] = True
-        if high - low == 1:
-            continue
-        work += high - low
-        s = order[low + work * 40503 // 7 % (high - low)]  # a scattered choice of pivot
-        pivot = codes[starts[s] + depth] if starts[s] + depth < starts[s + 1] else -1
-        less, i, more = low, low, high
-        while i < more:
-            s = order[i]
-            code = codes[starts[s] + depth] if starts[s] + depth < starts[s + 1] else -1
-            if code > pivot:
-                more -= 1
-                order[i], order[more] = order[more], s
-            else:
-                if code < pivot:
-                    order[i], order[less] = order[less], s
-                    less += 1
-                i += 1
-        for a, b, d in ((more, high, depth), (less, more if pivot >= 0 else less, depth + 1), (low, less, depth)):
-            if a < b:
-                stack[top, 0], stack[top, 1], stack[top, 2] = a, b, d
-                top += 1
-    return top
+def _recode(
+    starts: ndarray, codes: ndarray, new_code: ndarray, new_starts: ndarray, new: ndarray, start: int, stop: int
+) -> None:
+    for i in range(start, stop):
+        first = n = new_starts[i]
+        last, rising = -1, True
+        for code in codes[starts[i] : starts[i + 1]]:
+            if new_code[code] >= 0:
+                new[n] = new_code[code]
+                rising &= new[n] > last
+                last, n = new[n], n + 1
+        if not rising:
+            sort_range(new, first, n)
+            end, n = n, first + 1
+            for j in range(first + 1, end):
+                new[n] = new[j]
+                n += new[j] != new[n - 1]
+        new_starts[i + 1] = n
+
+
+@inner
+def count_codes(codes: ndarray, counts: ndarray) -> None:
+    """Add one to the count of each code."""
+    for code in codes:
+        counts[code] += 1

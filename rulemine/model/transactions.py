@@ -128,11 +128,16 @@ class Transactions:
 
     def _fill(self, starts: ndarray, codes: ndarray, items: Sequence[Hashable], name: str | None) -> None:
         items = [item.item() if isinstance(item, np.number | np.str_ | np.bool_) else item for item in items]
-        real = np.bincount(codes, minlength=len(items)) > 0
+        if len(codes) and not 0 <= codes.min() <= codes.max() < len(items):
+            raise ValueError("Every code must be the position of an item.")
+        if not len(starts) or starts[0] != 0 or starts[-1] != len(codes) or (np.diff(starts) < 0).any():
+            raise ValueError("The rows' starts must rise from 0 to the number of codes.")
+        rows = Sets(np.require(starts, np.int64, "CW"), np.require(codes, np.int32, "CW"))
+        real = rows.tally(len(items)) > 0
         real &= ~pd.isna(np.fromiter(items, object, len(items)))
         used = np.flatnonzero(real)
         self.name = name
-        self._recode(Sets(starts, codes), items, used[natural_order([items[code] for code in used.tolist()])])
+        self._recode(rows, items, used[natural_order([items[code] for code in used.tolist()])])
 
     def _reorder(self, item_order: Iterable[Hashable]) -> None:
         if isinstance(item_order, set | frozenset):
@@ -145,12 +150,9 @@ class Transactions:
         """Keep the items whose codes are in `order`, and number them in that order."""
         new_code = np.full(len(items), -1, np.int32)
         new_code[order] = np.arange(len(order))
-        owners, codes = rows.owners, new_code[rows.codes]
-        if codes.min(initial=0) < 0:
-            owners, codes = owners[codes >= 0], codes[codes >= 0]
         self.items = tuple(items[code] for code in order.tolist())
-        self.rows = Sets.of_pairs(owners, codes, len(rows))
-        self.counts = np.bincount(self.rows.codes, minlength=len(order))
+        self.rows = rows.recoded(new_code)
+        self.counts = self.rows.tally(len(order))
 
     def __len__(self) -> int:
         return len(self.rows)

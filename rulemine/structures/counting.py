@@ -5,6 +5,7 @@ from numpy import ndarray
 
 from rulemine.kernels import inner
 from rulemine.model.run import Mining
+from rulemine.model.sets import count_codes
 from rulemine.structures.levels import Level
 from rulemine.structures.prefix_tree import PrefixTree, subset, tree_leading_to
 from rulemine.structures.rows import Rows
@@ -15,7 +16,7 @@ def count_items(run: Mining) -> Level:
     items = Level.single_items(len(run.db.items))
     rows = Rows.of(run.db)
     for start, stop in rows.scan(run, "counting items"):
-        _count_codes(rows.sets.codes[rows.sets.starts[start] : rows.sets.starts[stop]], items.counts)
+        count_codes(rows.sets.codes[rows.sets.starts[start] : rows.sets.starts[stop]], items.counts)
         run.report("scanned", candidates=items, rows=rows, row=start)
     run.stats.add_candidates(1, len(items))
     return items
@@ -83,9 +84,3 @@ def count_rows(
             n -= 1
             counts[found[n] - first_candidate] += weights[t]
     return visits
-
-
-@inner
-def _count_codes(codes: ndarray, counts: ndarray) -> None:
-    for code in codes:
-        counts[code] += 1

@@ -8,6 +8,7 @@ from numpy import ndarray
 from rulemine.kernels import inner, kernel
 from rulemine.model.limits import check_memory
 from rulemine.model.run import Mining
+from rulemine.model.sorting import sort_range
 from rulemine.structures.hashing import COUNT, ITEM, PARENT, new_slots, slot_of
 from rulemine.structures.rows import Rows
 
@@ -48,7 +49,7 @@ def header_table(items: ndarray, counts: ndarray, min_count: int, direction: int
         if counts[i] >= min_count:
             keys[n] = direction * counts[i] * len(items) + i
             n += 1
-    _sort(keys, n)
+    sort_range(keys, np.int64(0), n)
     header, rank = np.zeros((n, 4), np.int32), np.full(len(items), -1, np.int32)
     for r in range(n):
         i = keys[r] % len(items)
@@ -75,7 +76,7 @@ def insert_rows(
             if rank[code] >= 0:
                 path[size] = rank[code]
                 size += 1
-        _sort(path, size)
+        sort_range(path, np.int64(0), size)
         node = 0
         for item in path[:size]:
             slot = slot_of(slots, nodes, node, item)
@@ -136,19 +137,3 @@ def is_single_path(nodes: ndarray) -> bool:
     while node < len(nodes) and nodes[node, PARENT] == node - 1:
         node += 1
     return node == len(nodes)
-
-
-@inner
-def _sort(values: ndarray, n: int) -> None:
-    """Shell's sort of `values[:n]`: most of these are a few items long and nearly in order."""
-    gap = 1
-    while gap < n // 9:
-        gap = 3 * gap + 1
-    while gap:
-        for i in range(gap, n):
-            value, j = values[i], i
-            while j >= gap and values[j - gap] > value:
-                values[j] = values[j - gap]
-                j -= gap
-            values[j] = value
-        gap //= 3

@@ -6,6 +6,7 @@ from numpy import ndarray
 from rulemine.kernels import inner, kernel
 
 ITEM, PARENT, COUNT = range(3)  #: the first columns of a table of nodes
+MIX = 0x2545F4914F6CDD1D  #: an odd multiplier that stirs the low bits of a number into its high ones
 
 
 @kernel
@@ -20,7 +21,7 @@ def new_slots(n_nodes: int) -> ndarray:
 @inner
 def slot_of(slots: ndarray, nodes: ndarray, parent: int, item: int) -> int:
     """The slot that holds the node with this parent and item, or the free one where it belongs."""
-    slot = ((parent * 0x9E3779B1 + item) * 0x2545F4914F6CDD1D >> 32) & (len(slots) - 1)
+    slot = ((parent * 0x9E3779B1 + item) * MIX >> 32) & (len(slots) - 1)
     while slots[slot] and (nodes[slots[slot], PARENT] != parent or nodes[slots[slot], ITEM] != item):
         slot = (slot + 1) & (len(slots) - 1)
     return slot

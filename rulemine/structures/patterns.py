@@ -1,13 +1,17 @@
 """The patterns that a depth-first search finds, kept as a tree of "this one plus an item"."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy import ndarray
 
 from rulemine.kernels import inner
-from rulemine.model.itemsets import Itemsets
+from rulemine.model.itemsets import Itemsets, in_order
 from rulemine.model.limits import check_memory
+from rulemine.model.progress import slices
 from rulemine.model.run import Mining
 from rulemine.model.sets import Sets, offsets
+from rulemine.model.sorting import sort_range
 from rulemine.structures.growing import with_room
 from rulemine.structures.hashing import COUNT, ITEM, PARENT
 
@@ -45,26 +49,34 @@ class Patterns:
 
     def itemsets(self) -> Itemsets:
         """All the patterns but the empty one, in the order of every result."""
-        starts = offsets(self.table[: self.n, SIZE])
-        check_memory(8 * starts[-1] + 64 * self.n, "The itemsets")
+        return Itemsets(*in_order(*spell([self.table[: self.n]])), self.run.origin, self.run.finish())
+
+
+def spell(tables: Sequence[ndarray], extra: Sequence[int] = ()) -> tuple[Sets, ndarray]:
+    """The patterns whose count is not 0, each with the `extra` items, as sets in no order; and their counts."""
+    parts, counts = [], []
+    for table in tables:
+        rows = np.flatnonzero(table[:, COUNT])
+        starts = offsets(table[rows, SIZE] + len(extra))
+        check_memory(8 * starts[-1] + 64 * len(rows), "Listing the itemsets")
         codes = np.empty(starts[-1], np.int32)
-        for start, stop in self.run.slices(self.n, "listing the itemsets"):
-            _spell(self.table, starts, codes, start, stop)
-        sets, place = Sets(starts[1:], codes).distinct()
-        counts = np.empty(len(sets), np.int64)
-        counts[place] = self.table[1 : self.n, COUNT]
-        return Itemsets(sets, counts, self.run.origin, self.run.finish())
+        for start, stop in slices(len(rows), "Listing the itemsets"):
+            _spell(table, rows, np.array(extra, np.int32), starts, codes, start, stop)
+        parts.append(Sets(starts, codes))
+        counts.append(table[rows, COUNT])
+    return Sets.chain(parts), np.concatenate(counts, dtype=np.int64)
 
 
 @inner
-def _add(table: ndarray, n: int, parent: int, item: int, count: int) -> None:
+def add_pattern(table: ndarray, n: int, parent: int, item: int, count: int) -> None:
+    """Make row n the pattern `parent` with one more item."""
     table[n, ITEM], table[n, PARENT], table[n, COUNT], table[n, SIZE] = (item, parent, count, table[parent, SIZE] + 1)
 
 
 @inner
 def _add_each(table: ndarray, first: int, alpha: int, header: ndarray) -> None:
     for a in range(len(header)):
-        _add(table, first + a, alpha, header[a, ITEM], header[a, COUNT])
+        add_pattern(table, first + a, alpha, header[a, ITEM], header[a, COUNT])
 
 
 @inner
@@ -74,16 +86,18 @@ def _add_combinations(table: ndarray, first: int, alpha: int, header: ndarray) -
     for a in range(len(header)):
         earlier = n
         for parent in range(first - 1, earlier):
-            _add(table, n, parent if parent >= first else alpha, header[a, ITEM], header[a, COUNT])
+            add_pattern(table, n, parent if parent >= first else alpha, header[a, ITEM], header[a, COUNT])
             n += 1
 
 
 @inner
-def _spell(table: ndarray, starts: ndarray, codes: ndarray, start: int, stop: int) -> None:
-    """Write out each pattern: its parent's items, which are already there, with its own in its place."""
-    for p in range(max(start, 1), stop):
-        item, parent, at = table[p, ITEM], table[p, PARENT], starts[p]
-        for j in range(starts[parent], starts[parent + 1]):
-            codes[at], item = min(codes[j], item), max(codes[j], item)
-            at += 1
-        codes[at] = item
+def _spell(
+    table: ndarray, rows: ndarray, extra: ndarray, starts: ndarray, codes: ndarray, start: int, stop: int
+) -> None:
+    for i in range(start, stop):
+        pattern = rows[i]
+        for j in range(starts[i], starts[i + 1] - len(extra)):
+            codes[j], pattern = table[pattern, ITEM], table[pattern, PARENT]
+        for j in range(len(extra)):
+            codes[starts[i + 1] - 1 - j] = extra[j]
+        sort_range(codes, starts[i], starts[i + 1])

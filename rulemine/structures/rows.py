@@ -10,6 +10,7 @@ from numpy import ndarray
 
 from rulemine.model.run import Mining
 from rulemine.model.sets import Sets
+from rulemine.model.sorting import sort_sets
 from rulemine.model.transactions import Transactions
 
 
@@ -37,7 +38,7 @@ class Rows:
     def reduced(self, wanted: ndarray) -> Rows:
         """Without the items that the mask leaves out; rows that have become equal are merged and sorted."""
         sets = self.sets.only(wanted)
-        order, differs = sets.lexicographic()
+        order, differs = sort_sets(sets.starts, sets.codes, by_size=False)
         merged = np.full(len(self) + 1, -1)
         merged[order] = np.cumsum(differs) - 1
         weights = np.add.reduceat(self.weights[order], np.flatnonzero(differs))

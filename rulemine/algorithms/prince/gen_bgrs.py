@@ -28,7 +28,13 @@ def gen_bgrs(run: Mining, generators: Generators, order: Order, min_confidence: 
     """The finished lattice, with both its bases."""
     closed, closed_of = closed_sets(run, generators, order)  # 1, 2
     classes = group_by_closure(generators.sets, generators.counts, closed, run, closed_of)
-    lattice = Lattice(**vars(classes), edges=sorted_edges(classes, order), min_confidence=min_confidence)
+    return with_bases(run, classes, classes.class_of[order.edges], min_confidence)  # 3 to 6
+
+
+def with_bases(run: Run, classes: Classes, edges: ndarray, min_confidence: float) -> Lattice:
+    """The lattice of some classes and their (lower, upper) edges, which may be in any order."""
+    edges = np.column_stack(np.divmod(np.sort(edges[:, 0] * len(classes) + edges[:, 1]), len(classes)))
+    lattice = Lattice(**vars(classes), edges=edges, min_confidence=min_confidence)
     lattice.exact = exact_basis(run, lattice)  # 3, 4
     lattice.approximate = approximate_basis(run, lattice, min_confidence, reduced=True)  # 5, 6
     run.report("bases", lattice=lattice)
@@ -61,13 +67,6 @@ def closed_sets(run: Mining, generators: Generators, order: Order) -> tuple[Sets
             closed_of=closed_of,
         )
     return Sets(starts, codes[: starts[-1]]), closed_of
-
-
-def sorted_edges(classes: Classes, order: Order) -> ndarray:
-    """The edges between representatives, as sorted pairs of class numbers."""
-    lower, upper = classes.class_of[order.edges.T]
-    keys = np.sort(lower * len(classes) + upper)
-    return np.column_stack(np.divmod(keys, len(classes)))
 
 
 def exact_basis(run: Run, lattice: Lattice) -> Rules:

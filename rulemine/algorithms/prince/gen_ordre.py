@@ -23,7 +23,7 @@ PSEUDOCODE = """\
 6          if count(Z) = count(g) = count(h), g joins h's class
 7          else if count(Z) = count(g), g is above h: visit(h)
 8          else g and h are incomparable
-9      if g is above or beside none, link c → g's class"""
+9      if g joined none and is above none, link c → g's class"""
 
 # What the log says of generator g and classes c and h, as rows (event, c, h, count of the union or 0).
 VISIT, PROHIBITED, SAME, ABOVE, APART, KNOWN, LINK, PAIR = range(8)
