@@ -9,12 +9,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy import ndarray
 
 Bins: TypeAlias = int | Mapping[Hashable, int | Sequence[float]]
 FLAGS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 LETTERS = {"t": 1, "y": 1, "x": 1, "f": 0, "n": 0}
-NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?")
+NO_KEY = {"-", "?", "NA", "NaN", "nan", "n/a", "N/A", "#N/A", "NULL", "null"}
+NUMBER = re.compile(r"[-+$€£]*[\d.,\s]*\d([eE][-+]?\d+)?\s?[%€]?")
 
 
 def tidy(text: str) -> str:
@@ -56,9 +59,32 @@ def _factorize(cells: pd.Series | ndarray) -> tuple[ndarray, list[Any]]:
         codes, values = pd.factorize(cells)
     except (TypeError, NotImplementedError) as error:
         raise TypeError(f"A cell must hold one value; explode a column of lists first ({error}).") from None
-    if codes.min(initial=0) < 0:
-        return np.where(codes < 0, len(values), codes), [*values.tolist(), None]
-    return codes, values.tolist()
+    values = np.asarray(values, object).tolist()
+    return (np.where(codes < 0, len(values), codes), [*values, None]) if codes.min(initial=0) < 0 else (codes, values)
+
+
+def key_codes(column: pd.Series) -> ndarray:
+    """Number the different values of a column that says which basket a row belongs to."""
+    if column.dtype == pd.ArrowDtype(pa.string()) and not column.hasnans:
+        text = pa.array(column)
+        short, long = pc.min_max(lengths := pc.binary_length(text)).as_py().values()
+        if pc.all(pc.ascii_is_decimal(text)).as_py() and long < 19:  # integers hash much faster than text
+            numbers = pc.cast(text, pa.int64()).to_numpy()
+            if short < long:  # a 1 in front keeps 007 apart from 7
+                numbers = numbers + (10 ** np.arange(19))[lengths.to_numpy()]
+            return pd.factorize(numbers, size_hint=1000)[0]
+        codes, keys = pd.factorize(column)
+        if keys.str.fullmatch("[!-~]([ -~]*[!-~])?").all() and not keys.isin(NO_KEY).any():  # nothing to tidy
+            return codes
+    codes, values = distinct(column)
+    if None in values:
+        raise ValueError(
+            f"Column {column.name!r} has missing values, first in data row {np.argmax(codes == values.index(None)) + 1}"
+            ", so some items belong to no basket. Fill or remove those rows."
+        )
+    if odd := NO_KEY.intersection(values):
+        warnings.warn(f"Column {column.name!r} holds {min(odd)!r}, which is taken as one basket's key.", stacklevel=2)
+    return codes
 
 
 def quantities(column: pd.Series, letters: bool) -> tuple[ndarray, list[Any], ndarray]:

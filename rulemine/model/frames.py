@@ -1,7 +1,6 @@
 """The four layouts of a DataFrame, as arrays of codes."""
 
 import re
-import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, TypedDict
 
@@ -10,8 +9,9 @@ import pandas as pd
 from numpy import ndarray
 from pandas.api.types import is_list_like
 
-from rulemine.model.columns import Bins, attribute, distinct, find, listed, quantities
-from rulemine.model.sets import Sets, offsets
+from rulemine.kernels import kernel
+from rulemine.model.columns import Bins, attribute, distinct, find, key_codes, listed, quantities
+from rulemine.model.sets import offsets
 
 Encoded = tuple[ndarray, ndarray, list[Hashable]]  # starts, codes, items
 READINGS = {
@@ -105,19 +105,27 @@ def matrix(data: Any, items: Sequence[Hashable] | None) -> Encoded:
     names = list(range(data.shape[1]) if items is None else items)
     if not len(names) == len(set(names)) == data.shape[1]:
         raise ValueError(f"items= must give {data.shape[1]} different names, one for each column.")
+    data = np.asarray(data) if isinstance(data, ndarray) else data.tocsr()
     rows, codes = data.nonzero()
     if data.size and not data.min() >= 0:
-        bad = ~(np.asarray((data if isinstance(data, ndarray) else data.tocsr())[rows, codes]).ravel() > 0)
+        bad = ~(np.asarray(data[rows, codes]).ravel() > 0)
         raise ValueError(f"One-hot column {names[codes[bad.argmax()]]!r} holds NaN or a negative number.")
     return _pairs(rows, codes, names, data.shape[0])
 
 
 def _pairs(rows: ndarray, codes: ndarray, items: list[Hashable], n_rows: int) -> Encoded:
     """Row `rows[i]` holds item `codes[i]`."""
-    if (rows[1:] >= rows[:-1]).all():
-        return offsets(np.bincount(rows, minlength=n_rows)), codes, items
-    sets = Sets.of_pairs(rows, codes, n_rows)
-    return sets.starts, sets.codes, items
+    starts = offsets(np.bincount(rows, minlength=n_rows))
+    return starts, _by_row(np.require(rows, np.int64, "CW"), np.require(codes, np.int64, "CW"), starts.copy()), items
+
+
+@kernel
+def _by_row(rows: ndarray, codes: ndarray, next_place: ndarray) -> ndarray:
+    grouped = np.empty(len(codes), np.int32)
+    for i in range(len(codes)):
+        grouped[next_place[rows[i]]] = codes[i]
+        next_place[rows[i]] += 1
+    return grouped
 
 
 def _long(frame: pd.DataFrame, keys: list[Hashable], item: Hashable) -> Encoded:
@@ -126,18 +134,9 @@ def _long(frame: pd.DataFrame, keys: list[Hashable], item: Hashable) -> Encoded:
     *keys, item = (find(frame.columns, name) for name in [*keys, item])
     if item in keys:
         raise ValueError(f"Column {item!r} cannot be both the basket and the item.")
-    rows = None
-    for name in keys:
-        codes, values = distinct(frame[name])
-        if None in values:
-            raise ValueError(
-                f"Column {name!r} has missing values, first in data row {np.argmax(codes == values.index(None)) + 1}"
-                ", so some items belong to no basket. Fill or remove those rows."
-            )
-        if odd := {"NA", "NaN", "nan", "n/a", "N/A", "#N/A", "NULL", "null"}.intersection(values):
-            warnings.warn(f"Column {name!r} holds {min(odd)!r}, which is taken as one basket's key.", stacklevel=2)
-        rows = codes if rows is None else pd.factorize(rows * len(values) + codes)[0]
-    assert rows is not None
+    rows = key_codes(frame[keys[0]])
+    for name in keys[1:]:
+        rows = pd.factorize(rows * len(frame) + key_codes(frame[name]))[0]
     return _pairs(rows, *distinct(frame[item]), rows.max(initial=-1) + 1)
 
 
@@ -173,9 +172,9 @@ def _onehot(frame: pd.DataFrame, stated: bool, amounts: bool) -> Encoded:
             )
         holders[name], zeros = np.flatnonzero((numbers > 0)[codes]), zeros or (numbers == 0).any()
         blank += [name] * bool(unmarked.any())
-        if not stated and not np.isin(numbers, (0, 1)).all():
+        if not stated and (not np.isin(numbers, (0, 1)).all() or ID_NAME.fullmatch(str(name)) and numbers.all()):
             counted.append(name)
-            share = len(holders[name]) / len(frame)
+            share = len(holders[name]) / max(len(frame), 1)
             amounts &= not (share >= 0.75 and len(numbers) > 3 or share == 1 and (numbers > 1).sum() > 1)
     if counted and (ids or not amounts):
         raise ValueError(f"column {counted[0]!r} may hold ids, item numbers, measurements or quantities.")
@@ -190,7 +189,8 @@ def _onehot(frame: pd.DataFrame, stated: bool, amounts: bool) -> Encoded:
 def _is_id(name: Hashable, values: list, numbers: ndarray, n_rows: int, stated: bool) -> bool:
     """Whether a column names the rows: by its own name, or by having another value in every row."""
     different = len(values) == n_rows > 1
-    if isinstance(name, str) and ID_NAME.fullmatch(name):
-        return different or stated and not np.isin(numbers, (0, 1)).any() or stated and len(values) > 3
+    flags = np.isin(numbers, (0, 1))
+    if isinstance(name, str) and ID_NAME.fullmatch(name) and not (flags.all() and name.lower().endswith("no")):
+        return different or stated and (not flags.any() or len(values) > 3)
     text = all(isinstance(value, str) and value for value in values) and np.isnan(numbers).all()
     return different and (text or n_rows >= 10 and bool((numbers % 1 == 0).all()))

@@ -7,28 +7,35 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, islice, zip_longest
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
 
 from rulemine.model import frames
-from rulemine.model.columns import folded, listed, tidy
+from rulemine.model.columns import NUMBER, folded, listed, tidy
 from rulemine.readers.text import kept_lines, open_text
 
 HEAD = 1000  #: the rows from which the separator, the header and the layout are told
+HEADING = re.compile(
+    r"(?i)((item|product|basket|order|transaction|value|column)s?|item\(s\)|t?id|v(?=\d))[\W_]*(\d*|id|name)"
+)
 Row = list[str]
 
 
 @dataclass
 class Grid:
-    """A file's cells. `rows()` yields every row; `block(top, width)` is a quick table of those from `top`."""
+    """A file's cells. `rows()` yields every row; `quick()` gives them all at once, if they are regular."""
 
     path: Path
     rows: Callable[[], Iterator[Row]]
-    block: Callable[[int, int], pd.DataFrame]
     skipped: int
+    quick: Callable[[int], pd.DataFrame | None] = lambda width: None
 
     @classmethod
     def of_text(cls, path: Path, encoding: str, sep: str | None, skip: int) -> Grid:
@@ -50,26 +57,24 @@ class Grid:
                         f"a quote is left open at or before line {skip + reader.line_num} ({error})."
                     ) from None
 
-        def block(top: int, width: int) -> pd.DataFrame:
-            with open_text(path, encoding) as file:
-                return pd.read_csv(
-                    file, sep=sep, header=None, names=range(width), skiprows=skip + top, dtype=object,
-                    na_filter=False, skipinitialspace=True,
-                )  # fmt: skip
-
-        return cls(path, rows, block, skip)
+        spaced_quotes = f'{sep} "' in "".join(lines)
+        return (
+            cls(path, rows, skip)
+            if spaced_quotes
+            else cls(path, rows, skip, partial(_regular, path, encoding, sep, skip))
+        )
 
     @classmethod
     def of_workbook(cls, path: Path, sheet: str | int | None, skip: int) -> Grid:
         try:
             book = pd.read_excel(path, sheet, header=None, dtype=str, na_filter=False, engine="openpyxl")
-        except (KeyError, SyntaxError) as error:
+        except (BadZipFile, KeyError, SyntaxError) as error:
             raise ValueError(f"it is not a sound Excel workbook ({error}).") from None
         sheets = {name: cells for name, cells in book.items() if cells.size} if sheet is None else {sheet: book}
         if len(sheets) > 1:
             raise ValueError(f"it has several sheets. Choose one with sheet=, from {list(sheets)}.")
         cells = next(iter(sheets.values()), pd.DataFrame()).iloc[skip:].astype(object).fillna("")
-        return cls(path, lambda: iter(cells.to_numpy().tolist()), lambda top, _: cells.iloc[top:], skip)
+        return cls(path, lambda: iter(cells.to_numpy().tolist()), skip)
 
     def encode(
         self, layout: str | None, columns: frames.Columns, header: bool | None, blank_lines: str | None
@@ -80,7 +85,8 @@ class Grid:
             raise ValueError("there are no items in it.")
         if any("\0" in cell for cell in filled[0]):
             raise UnicodeError
-        if layout == "baskets" or layout is None and _surely_baskets(filled):
+        doubt = "" if layout else _doubt_of_baskets(filled)
+        if layout == "baskets" or not (layout or doubt):
             return self._baskets(head, columns, header, blank_lines)
         try:
             return frames.encode(self._table(head, columns, header), layout, columns)
@@ -88,21 +94,21 @@ class Grid:
             if layout or isinstance(error, UnicodeError):
                 raise
             cause = error.cause if isinstance(error, frames.UncertainLayout) else str(error)
-            cause = f"it is not plainly a basket a line. As a one-hot table, {cause}"
+            cause = f"as baskets, {doubt}; as a one-hot table, {cause}"
             raise frames.UncertainLayout(cause, filled, f"rm.read({str(self.path)!r}") from None
 
     def _baskets(
         self, head: list[Row], columns: frames.Columns, header: bool | None, blank_lines: str | None
     ) -> frames.Encoded:
         first, *rest = (row for row in head if any(row))
-        if header is None and _names_positions(first) and set(chain(*rest)).isdisjoint(filter(None, first)):
-            raise ValueError(f"is {first!r:.80} a header or a basket? Pass header=True or header=False.")
+        if header is None and _is_heading(first) and set(chain(*rest)).isdisjoint(filter(None, first)):
+            raise ValueError(f"is {first!r:.80} a header or a basket? Pass header=True, header=False or skip_rows=.")
         top = head.index(first) + 1 if header else 0
         rows = list(islice(self.rows(), top, None))
         filled = np.array([bool("".join(row).strip()) for row in rows], bool)
         rows = [rows[i] for i in np.flatnonzero(kept_lines(filled, blank_lines, self.skipped + top + 1))]
         if listed(columns.get("ignore")):
-            frame = pd.DataFrame(rows).rename(columns=dict(enumerate(first if header else [])))
+            frame = _padded(rows).rename(columns=dict(enumerate(first if header else [])))
             return frames.encode(frame, "baskets", columns)
         return frames.ragged(np.array(list(map(len, rows))), np.array(list(chain(*rows)), object))
 
@@ -110,7 +116,9 @@ class Grid:
         """The rows under the header, without empty rows and columns."""
         wanted = listed(columns.get("basket")) + listed(columns.get("item"))
         top = -1 if header is False else _header_row(head, set(map(folded, wanted)))
-        cells = self.block(max(top, 0), max(map(len, head))).iloc[int(top >= 0) :]
+        if top > 0 or (cells := self.quick(max(map(len, head)))) is None:
+            cells = _padded(list(self.rows()))
+        cells = cells.iloc[top + 1 :]
         cells = _without(cells, [""] * cells.shape[1])
         if top < 0:
             return cells
@@ -119,7 +127,7 @@ class Grid:
             cells = _without(cells, names)
         elif header is None:
             _check_header(names, cells, self.skipped + top + 1)
-        _check_footer(cells)
+        _check_ends(cells)
         used = [j for j, name in enumerate(names) if name or any(map(tidy, cells[j].unique()))]
         if nameless := [j for j in used[1:] if not names[j]]:
             row = cells[cells[nameless[0]].map(tidy) != ""].iloc[0].tolist()
@@ -141,6 +149,27 @@ def _first_lines(path: Path, encoding: str, skip: int) -> list[str]:
         return list(islice(file, skip, skip + HEAD))
 
 
+def _regular(path: Path, encoding: str, sep: str, skip: int, width: int) -> pd.DataFrame | None:
+    """The cells, several times sooner than from `csv.reader`, if each line is one row of `width` of them."""
+    names = list(map(str, range(width)))
+    try:
+        table = arrow_csv.read_csv(
+            path,
+            arrow_csv.ReadOptions(skip_rows=skip, column_names=names, encoding=encoding.removesuffix("-sig")),
+            arrow_csv.ParseOptions(delimiter=sep),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except (pa.ArrowInvalid, OSError):
+        return None
+    if any(b"\n" in bytes(chunk.buffers()[2] or b"") for column in table for chunk in column.chunks):
+        return None  # a quote may have been left open, and swallowed the lines after it
+    return table.to_pandas(types_mapper=pd.ArrowDtype).rename(columns=int)
+
+
+def _padded(rows: list[Row]) -> pd.DataFrame:
+    return pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), dtype=object)
+
+
 def _closed(line: str) -> str:
     """A line without spaces after a closing quote, which strict parsing would refuse."""
     return re.sub(r'(?<=[^\s,;|"])" +(?=[,;|\t]|$)', '"', line) if '" ' in line else line
@@ -158,31 +187,28 @@ def _separator(lines: list[str]) -> str:
     return best
 
 
-def _surely_baskets(rows: list[Row]) -> bool:
-    """Whether the rows vary in length, with no gaps, no header or title, and no column of ids."""
-    sizes = [sum(map(bool, row)) for row in rows]
-    if not all(all(row[:size]) for row, size in zip(rows, sizes, strict=True)):
-        return False
-    firsts = [row[0] for row in rows]
+def _doubt_of_baskets(rows: list[Row]) -> str:
+    """Why these rows may be something other than baskets, or "" if there is no such reason."""
+    sizes, firsts = [sum(map(bool, row)) for row in rows], [row[0] for row in rows]
     items_move = not set(firsts).isdisjoint(chain(*(row[1:] for row in rows)))
     is_ragged = len(set(map(len, rows))) > 1
-    return (
-        max(Counter(sizes).values()) <= 0.8 * len(rows)
-        and not set(rows[0][: sizes[0]]).isdisjoint(chain(*rows[1:]))
-        and (items_move or is_ragged and len(set(firsts)) < len(firsts))
-        and (is_ragged or not all(re.fullmatch(r"[\d.]*", cell) for cell in chain(*rows[1:])))
-    )
+    all_numbers = all(NUMBER.fullmatch(cell) for cell in chain(*rows[1:]) if cell)
+    if max(Counter(sizes).values()) > 0.8 * len(rows):
+        return "the rows are much of one length, like a table's"
+    if not all(all(row[:size]) for row, size in zip(rows, sizes, strict=True)):
+        return "the rows have gaps, like a table's"
+    if set(filter(None, rows[0])).isdisjoint(chain(*rows[1:])):
+        return "the first row may be a header or a title, since nothing in it occurs again"
+    if not (items_move and not all_numbers or is_ragged and (items_move or len(set(firsts)) < len(firsts))):
+        return "the first column may hold ids"
+    return ""
 
 
-def _names_positions(row: Row) -> bool:
-    """Whether a row reads like `Item 1, Item 2`, `0, 1, 2` or `order, product`."""
-    word = r"(?i)(items?|products?|baskets?|orders?|transactions?|t?id|item\(s\)|v|col(umn)?)[\W_]*(\d*|id|name)"
+def _is_heading(row: Row) -> bool:
+    """Whether a row reads like `Item 1, Item 2`, `0, 1, 2`, `order, product` or `# Exported: today`."""
     cells = list(filter(None, row))
-    return (
-        cells == list(map(str, range(max(len(cells), 2))))
-        or any(re.fullmatch(word, cell) and len(cell) > 1 for cell in cells[:1])
-        and all(re.fullmatch(word, cell) for cell in cells)
-    )
+    numbered = cells == list(map(str, range(max(len(cells), 2))))
+    return numbered or all(map(HEADING.fullmatch, cells)) or bool(re.match(r"#|```|\w+: ", cells[0]))
 
 
 def _header_row(head: list[Row], wanted: set[str]) -> int:
@@ -201,11 +227,12 @@ def _header_row(head: list[Row], wanted: set[str]) -> int:
 
 def _without(cells: pd.DataFrame, row: Row) -> pd.DataFrame:
     """The table without the rows that equal `row`."""
-    same = np.arange(len(cells))
-    for j in reversed(range(len(row))):
-        column = cells[j].to_numpy()
-        same = same[(column if len(same) == len(column) else column[same]) == row[j]]
-    return cells.drop(index=cells.index[same]) if len(same) else cells
+    same = cells
+    for j, text in enumerate(row):
+        if not (equal := same[j] == text).any():
+            return cells
+        same = same[equal]
+    return cells.drop(index=same.index)
 
 
 def _check_header(names: Row, cells: pd.DataFrame, line: int) -> None:
@@ -217,8 +244,14 @@ def _check_header(names: Row, cells: pd.DataFrame, line: int) -> None:
         )
 
 
-def _check_footer(cells: pd.DataFrame) -> None:
+def _check_ends(cells: pd.DataFrame) -> None:
+    """Refuse a row of units at the top, and a total or a remark at the bottom."""
     if len(cells) > 1 and cells.shape[1] > 1:
+        if (
+            all(re.fullmatch(r"[-–$€£%]?|[(\[].*[)\]]", cell) for cell in map(tidy, cells.iloc[0]))
+            and (cells[0] == cells.iat[0, 0]).sum() < 2
+        ):
+            raise ValueError(f"the row under the header, {cells.iloc[0].tolist()!r:.80}, holds units. Remove it.")
         first, *rest = last = list(map(tidy, cells.iloc[-1]))
         remark = not any(rest) and not re.fullmatch(r"[\w.-]*", first)
         if (remark or re.fullmatch(r"(?i)(grand )?(totals?|sum):?", first)) and (cells[0] == first).sum() < 2:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy import ndarray
@@ -43,7 +42,7 @@ def naming_errors(path: Path, encoding: str) -> Iterator[None]:
             f"{path} is not {encoding.removesuffix('-sig').upper()} text. Pass its encoding, such as "
             'encoding="cp1252" or "utf-16"; if it is not text, give it the right ending, such as .gz or .xlsx.'
         ) from None
-    except (ValueError, EOFError, csv.Error, gzip.BadGzipFile, zlib.error, BadZipFile) as error:
+    except (ValueError, EOFError, csv.Error, gzip.BadGzipFile, zlib.error) as error:
         message = str(error).strip()
         raise ValueError(message if message.startswith(str(path)) else f"{path}: {message}") from None
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import asdict
 from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
@@ -17,6 +18,7 @@ import pandas as pd
 from numpy import ndarray
 
 from rulemine.algorithms.prince.gen_bgrs import approximate_basis, exact_basis
+from rulemine.algorithms.rules import find_without, tree_of
 from rulemine.model.classes import Classes
 from rulemine.model.itemsets import Itemsets
 from rulemine.model.lattice import Lattice
@@ -28,7 +30,6 @@ from rulemine.model.stats import Stats
 from rulemine.storage.files import replacing
 
 VERSION = 1
-ITEMSET_FACTS = ("target", "complete")
 SIDES = ("antecedent", "whole", "consequent")
 AS_TEXT: dict[type, Callable[[str], Hashable]] = {
     float: float,
@@ -75,8 +76,8 @@ def _parts(result: Result) -> tuple[dict[str, Any], dict[str, Sets | ndarray]]:
     """What a kind of result adds to the header, and its arrays."""
     parts: dict[str, Sets | ndarray] = {"counts": result.counts}
     if isinstance(result, Itemsets):
-        facts = {name: value for name, value in vars(result).items() if name in ITEMSET_FACTS}
-        return {"kind": "Itemsets", **facts}, parts | {"sets": result.sets}
+        facts = {"kind": "Itemsets", "target": result.target, "complete": result.complete}
+        return facts, parts | {"sets": result.sets}
     if isinstance(result, Classes):
         parts |= {"closed": result.closed, "generators": result.generators, "class_of": result.class_of}
         if isinstance(result, Lattice):
@@ -106,8 +107,9 @@ class _Saved:
         return kinds[self.header["kind"]]()
 
     def itemsets(self) -> Itemsets:
-        sets, facts = self.sets("sets"), {name: value for name, value in self.header.items() if name in ITEMSET_FACTS}
+        sets, facts = self.sets("sets"), {name: self.header[name] for name in ("target", "complete")}
         _need(sets.sizes.all() and (np.diff(sets.sizes) >= 0).all(), "the order of the sets")
+        _need(facts != {"target": "frequent", "complete": True} or _has_subsets(sets), "the subsets")
         return Itemsets(sets, self.counts("counts", sets), self.origin, self.stats, **facts)
 
     def classes(self) -> Classes:
@@ -151,7 +153,7 @@ class _Saved:
         return sets
 
     def counts(self, name: str, sets: Sets) -> ndarray:
-        return self.integers(name, 0, self.origin.n_rows + 1, len(sets))
+        return self.integers(name, 1, self.origin.n_rows + 1, len(sets))
 
     def integers(self, name: str, low: int, stop: int, length: int | None = None, ndim: int = 1) -> ndarray:
         array = self.array(name)
@@ -176,6 +178,15 @@ def _within(parts: Sets, wholes: Sets) -> bool:
     """Whether each set is inside the whole of the same number."""
     keys, wanted = np.append(_keys(wholes), -1), _keys(parts)
     return bool((keys[np.searchsorted(keys[:-1], wanted)] == wanted).all())
+
+
+def _has_subsets(sets: Sets) -> bool:
+    """Whether every subset of each set is there too, in its place: rule generation looks them up unchecked."""
+    find, numbers = partial(find_without, tree_of(sets), sets.starts, sets.codes), np.arange(len(sets))
+    if (find(numbers, np.empty((len(sets), 0), np.int32)) != numbers).any():
+        return False
+    several = np.repeat(sets.sizes > 1, sets.sizes)
+    return bool((find(sets.owners[several], sets.codes[several].reshape(-1, 1)) >= 0).all())
 
 
 def _to_json(item: Any) -> Any:
