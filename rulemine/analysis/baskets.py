@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from rulemine.analysis.selection import codes_of, overlap
+from rulemine.analysis.selection import overlap
 from rulemine.analysis.significance import corrected, fisher
+from rulemine.model.items import codes_of
 from rulemine.model.limits import check_memory
 from rulemine.model.measures import measure
 from rulemine.model.progress import slices
 from rulemine.model.rules import Rules
 from rulemine.model.sets import Sets
-from rulemine.model.thresholds import whole_number
+from rulemine.model.thresholds import _number, whole_number
 from rulemine.model.transactions import Data, Transactions
 
 
@@ -27,6 +28,16 @@ def rows_with(data: Data, itemset: Any) -> ndarray:
     db = Transactions(data)
     codes = codes_of(db.items, itemset)
     return np.flatnonzero(db.rows.only(np.isin(np.arange(len(db.items)), codes)).sizes == len(codes))
+
+
+def split(data: Data, *, held_out: float = 0.3, seed: int = 0) -> tuple[Transactions, Transactions]:
+    """The rows, shuffled and cut in two: those to mine, and the fraction `held_out` to evaluate on."""
+    db = Transactions(data)
+    if not 0 < _number("held_out", held_out) < 1 or not 0 < (cut := round(len(db) * held_out)) < len(db):
+        raise ValueError(f"held_out must be a fraction that leaves some of the {len(db):,} rows on each side.")
+    rows = db.rows.take(np.random.default_rng(seed).permutation(len(db)))
+    shuffled = Transactions.from_codes(rows.starts, rows.codes, db.items, db.name)
+    return shuffled[cut:], shuffled[:cut]
 
 
 def count_in(db: Transactions, sets: Sets, items: Sequence[Hashable]) -> ndarray:
