@@ -177,8 +177,8 @@ def test_two_runs_count_the_same_work(tmp_path):
     assert first.measured == second.measured == 8
     assert (first.points["candidates"] > 0).all()
     pd.testing.assert_frame_equal(first.points[[*WORK, "digest"]], second.points[[*WORK, "digest"]])
-    at_30 = first.points.query("x == 30").set_index("curve")
-    assert at_30.loc["PRINCE", ["classes", "edges", "approximate"]].tolist() == [427, 1282, 1627]
+    at_20 = first.points.query("x == 20").set_index("curve")
+    assert at_20.loc["PRINCE", ["classes", "edges", "approximate"]].tolist() == [1197, 3979, 5277]
 
     shared = Study("smoke", out_dir=tmp_path / "a").measure("figure-4-06")
     assert shared.measured == 2

@@ -24,7 +24,7 @@ def no_benchmarks(monkeypatch):
 @pytest.fixture
 def sample(tmp_path):
     file = tmp_path / "=$x$&.dat"
-    file.write_text("1 3 4\n2 3 5\n1 2 3 5\n2 5\n1 2 3 5\n\n", encoding="utf-8")
+    file.write_text("1 3 4\n2 3 5\n1 2 3 5\n2 5\n1 2 3 5\n", encoding="utf-8")
     return file
 
 
@@ -87,7 +87,7 @@ def test_a_stand_in_yields_to_the_real_set(tmp_path, sample, monkeypatch):
         study = Study(profile, "retail", out_dir=tmp_path, stand_ins="retail=closure", download=False)
         return study.measure("table-4-3").panels[0].title
 
-    assert title("full") == "Stand-in for RETAIL:\nclosure"
+    assert title("full") == "Stand-in for RETAIL:\nClosure example"
     monkeypatch.setattr(rm.datasets, "fimi_path", lambda name, download: sample)
     monkeypatch.setenv("RULEMINE_DATA", str(tmp_path))
     assert (title("full"), title("quick")) == ("RETAIL", "RETAIL")
@@ -103,6 +103,13 @@ def test_an_own_file_gets_thresholds_and_its_name_stays_text(tmp_path, sample):
     assert "=$x$&amp;.dat" in study.plan("figure-4-03")._repr_html_()
     plots.times(results)
     assert (tmp_path / "figures" / "figure-4-03.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_empty_baskets_reach_the_measuring_process(tmp_path, monkeypatch):
+    db = rm.Transactions([["a"], [], ["a", "b"], []])
+    monkeypatch.setattr(rm.datasets, "load", lambda name: db)
+    points = Study("smoke", "gaps", 0.25, out_dir=tmp_path).measure("figure-4-03").points
+    assert points["classes"].tolist() == [len(rm.prince(db, min_count=1))] * 2 == [3, 3]
 
 
 def test_recorded_draws_a_copied_full_run_without_its_data(tmp_path, sample, monkeypatch):
@@ -123,9 +130,9 @@ def test_recorded_draws_a_copied_full_run_without_its_data(tmp_path, sample, mon
     assert results.measured == 0
     assert measured.points["machine"][0] in repr(results)
     assert "on stand-in data (=$x$&.dat for RETAIL)" in repr(study.verdicts(results))
-    assert tables.data_sets(study.measure("table-4-3")).frame["rows, here"].dropna().tolist() == [6]
+    assert tables.data_sets(study.measure("table-4-3")).frame["rows, here"].dropna().tolist() == [5]
     assert "MUSHROOM is not recorded" in repr(study.measure("figure-4-06"))
-    for parameters in ({"thresholds": 0.9}, {"datasets": "chess"}):
+    for parameters in ({"thresholds": 0.9}, {"datasets": "chess"}, {"datasets": "worst-case", "sizes": 3}):
         with pytest.raises(ValueError, match="recorded run does not hold"):
             Study("recorded", out_dir=tmp_path / "out", **parameters).measure("figure-4-05")
 

@@ -26,7 +26,7 @@ QUICK: dict[str, Grid] = {
     "pumsb": (95, 94, 93, 92, 90),
     "connect": (97.5, 95, 92.5, 90, 85),
     "chess": (90, 87.5, 85, 82.5, 80),
-    "mushroom": (40, 30, 20, 15, 10),
+    "mushroom": (20, 15, 10, 7.5, 5),
     "T10I4D100K": (3, 2.5, 2, 1.5, 1),
     "T40I10D100K": (9.5, 8.5, 7.5, 6.5, 5.5),
     "retail": (0.3, 0.2, 0.15, 0.12, 0.1),
@@ -79,7 +79,7 @@ def _switch(option: str, on: str, off: str, from_file: bool = False) -> tuple[Cu
 
 
 _ALL = (
-    Experiment("table-4-1", "Table 4.1: what each program gives", ("closure",), FOUR, _CLOSURE),
+    Experiment("outputs", "Table 4.1: what each program gives", ("closure",), FOUR, _CLOSURE),
     Experiment("table-4-3", "Table 4.3: the data sets", BENCHMARKS, ()),
     Experiment("figure-4-02", "Figure 4.2: the Itemset-Trie and the IT-BDT", ("closure",), (), _CLOSURE),
     Experiment("figure-4-01", "Figure 4.1 (inferred): the worst-case base", WORST, (PRINCE,)),

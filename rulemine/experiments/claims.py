@@ -23,8 +23,6 @@ def verdict(spans: pd.DataFrame, claim: Claim) -> tuple[str, str]:
     direction, a point agrees when it fits. A claim needs more than half of its points to agree; it is
     reproduced if besides all of them fit.
     """
-    if spans.empty:
-        return OUTCOMES[3], "no point bears on it"
     least, most = claim.get("range", (-np.inf, np.inf))
     above, below = claim.get("above", -np.inf), claim.get("below", np.inf)
     fits = (spans["high"] >= max(least, above)) & (spans["low"] <= min(most, below))
@@ -44,20 +42,16 @@ def judge(claim: Claim, results: Results) -> dict[str, Any]:
         panels = [panel for panel in panels if panel.places[0].data.kind == "real"]
     seen = [(panel, spans) for panel in panels if len(spans := _observe(claim, results, panel))]
     if not seen:
-        return row | {"measured": f"No point measured on {', '.join(wanted)} itself bears on it."}
+        return row | {"measured": f"This run has no point on {', '.join(wanted).upper()} that can test it."}
     outcome, counts = verdict(pd.concat([spans for _, spans in seen]), claim)
     measured = [f"{panel.title.splitlines()[-1]}: {_extent(spans)}" for panel, spans in seen]
-    measured += [f"{name}: nothing" for name in wanted if name not in [panel.name for panel, _ in seen]]
-    stand_ins = [
-        f"{p.places[0].data.label} for {p.name.upper()}" for p, _ in seen if p.places[0].data.kind != "real"
-    ]
+    measured += [f"{name.upper()}: not tested" for name in wanted if name not in [panel.name for panel, _ in seen]]
+    stand_ins = [f"{p.places[0].data.label} for {p.name.upper()}" for p, _ in seen if p.places[0].data.kind != "real"]
     return row | {
         "verdict": outcome,
         "stand_ins": "; ".join(stand_ins),
         "measured": f"{'; '.join(measured)} ({counts}).",
-        "evidence": "\n".join(
-            line for panel, spans in seen for line in _explain(claim, results, panel, spans)
-        ),
+        "evidence": "\n".join(line for panel, spans in seen for line in _explain(claim, results, panel, spans)),
     }
 
 
@@ -69,7 +63,8 @@ def _observe(claim: Claim, results: Results, panel: Panel) -> pd.DataFrame:
         spans = spans[spans.index.isin(points.query(claim["only"])["x"])]
     if "change" in claim and len(spans):
         first = evidence.opposite(spans).iloc[0]
-        spans = (spans.iloc[1:] / first if claim["change"] == "ratio" else spans.iloc[1:] - first).dropna()
+        spans = (spans.iloc[1:] - first if claim["change"] == "difference" else spans.iloc[1:] / first).dropna()
+        spans = spans.tail(1) if claim["change"] == "last ratio" else spans
     return spans
 
 
@@ -80,18 +75,17 @@ def _extent(spans: pd.DataFrame) -> str:
 
 
 def _explain(claim: Claim, results: Results, panel: Panel, spans: pd.DataFrame) -> list[str]:
-    """The counted work and the steps' shares at the hardest point where the most curves finished."""
+    """Each point's value; then the work and the steps at the hardest point that most curves finished."""
     done = results.points.query("set == @panel.name and status == 'done' and x in @spans.index")
     if done.empty or "explain" not in claim:
         return []
     x = done.groupby("x", sort=False).size()[::-1].idxmax()
-    lines = []
+    values = (f"{at:g}: {number(value)}" for at, value in spans["value"].items())
+    lines = [f"{panel.title.splitlines()[-1]}, by {panel.axis}. {'; '.join(values)}"]
     for _, row in done[done["x"] == x].iterrows():
-        facts = [
-            f"{step} {number(100 * row[step] / row['seconds'])}%" for step in STEPS if pd.notna(row[step])
-        ]
+        facts = [f"{step} {number(100 * row[step] / row['seconds'])}%" for step in STEPS if pd.notna(row[step])]
         facts += [f"{name} {number(row[name])}" for name in claim["explain"] if row[name] > 0]
-        point = f"{row['data']}, {panel.axis} {x:g}, {row['curve']}"
+        point = f"{row['data']}, {panel.axis} = {x:g}, {row['curve']}"
         lines.append(f"{point}: {number(row['seconds'])} s; {', '.join(facts)}")
     return lines
 
@@ -112,11 +106,8 @@ class Verdicts:
         return "\n".join(f"{row['id']}: {_flagged(row)}" for row in self.frame.to_dict("records"))
 
     def _repr_html_(self) -> str:
-        rows = self.frame.map(escape).to_dict("records")
-        return (
-            "".join(map(_paragraph, rows))
-            or "<p>No claim about this experiment was read, so there is no verdict.</p>"
-        )
+        paragraphs = map(_paragraph, self.frame.map(escape).to_dict("records"))
+        return "".join(paragraphs) or "<p>No claim about this experiment was read, so there is no verdict.</p>"
 
 
 def _flagged(row: Claim) -> str:
@@ -125,14 +116,7 @@ def _flagged(row: Claim) -> str:
 
 def _paragraph(row: Claim) -> str:
     lines = "".join(f"<li>{line}</li>" for line in row["evidence"].splitlines())
-    return (
-        f"<p><b>{row['says']}</b> ({row['where']}; <i>{row['mark']}</i>)</p><ul>"
-        + (f"<li>Test: {row['test']}</li>" if row["test"] else "")
-        + f"<li>Here: {row['measured']}</li><li>Verdict: <b>{_flagged(row)}</b></li>"
-        + (
-            f"<li><details><summary>Counted work and steps</summary><ul>{lines}</ul></details></li>"
-            if lines
-            else ""
-        )
-        + "</ul>"
-    )
+    folded = lines and f"<details><summary>Values, counted work and steps</summary><ul>{lines}</ul></details>"
+    points = row["test"] and f"Test: {row['test']}", f"Here: {row['measured']}", f"Verdict: <b>{_flagged(row)}</b>"
+    items = "".join(f"<li>{point}</li>" for point in (*points, folded) if point)
+    return f"<p><b>{row['says']}</b> ({row['where']}; <i>{row['mark']}</i>)</p><ul>{items}</ul>"

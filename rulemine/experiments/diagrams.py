@@ -48,9 +48,7 @@ def context(study: Study) -> rm.Transactions:
     """The first of the study's data sets, or the dissertation's example."""
     db = load(next(iter(study.settings.datasets), "closure"))
     if len(set(db)) > MOST_ROWS:
-        raise ValueError(
-            f"A trie of over {MOST_ROWS} distinct rows does not fit a page; choose smaller `datasets`"
-        )
+        raise ValueError(f"A trie of over {MOST_ROWS} distinct rows does not fit a page; choose smaller `datasets`")
     return db
 
 
@@ -65,10 +63,7 @@ def tries(db: rm.Transactions, out_dir: Path) -> Image:
     ends = trie_nodes(rm.ITBDT, db)["count"] > 0
     with styled():
         figure = Figure((max(7, 1.6 * ends.sum()), 3))
-        structures = {
-            "Itemset-Trie: rows that pass through": rm.ItemsetTrie,
-            "IT-BDT: rows that end": rm.ITBDT,
-        }
+        structures = {"Itemset-Trie: rows that pass through": rm.ItemsetTrie, "IT-BDT: rows that end": rm.ITBDT}
         for axes, (title, structure) in zip(figure.subplots(1, 2), structures.items(), strict=True):
             nodes = trie_nodes(structure, db).assign(heavy=ends, x=np.nan, y=0)
             nodes["label"] = nodes["items"] + ":" + nodes["count"].astype(str)
@@ -80,9 +75,7 @@ def tries(db: rm.Transactions, out_dir: Path) -> Image:
 
 def _place(nodes: pd.DataFrame, node: int, depth: int) -> float:
     """Leaves take the next free column, and a parent stands over the middle of its children."""
-    xs = [
-        _place(nodes, child, depth + 1) for child in nodes[nodes["parent"] == node].sort_values("items").index
-    ]
+    xs = [_place(nodes, child, depth + 1) for child in nodes[nodes["parent"] == node].sort_values("items").index]
     nodes.loc[node, ["x", "y"]] = np.mean(xs) if xs else nodes["x"].fillna(-1).max() + 1, -depth
     return nodes.loc[node, "x"]
 

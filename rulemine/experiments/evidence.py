@@ -63,9 +63,7 @@ def saving(points: pd.DataFrame, fast: str, slow: str) -> pd.DataFrame:
 
 def parting(points: pd.DataFrame, factor: float) -> pd.DataFrame:
     """The x from which the slowest curve stays clearly over `factor` times the fastest; 0 if never."""
-    times = pd.concat([quantity(points, curve, "total") for curve in points["curve"].unique()]).groupby(
-        level=0
-    )
+    times = pd.concat([quantity(points, curve, "total") for curve in points["curve"].unique()]).groupby(level=0)
     apart = (times["low"].max() > factor * times["high"].min())[np.isfinite(times["high"].min())]
     for_good = apart.index[apart[::-1].cummin()[::-1]]
     return _exact(pd.Series(for_good.min() if len(for_good) else 0, apart.index[-1:]))
@@ -82,9 +80,7 @@ def curves_with_order_or_rules(points: pd.DataFrame) -> pd.DataFrame:
 
 
 def off_table_4_3(panel: Panel, column: str) -> pd.DataFrame:
-    return _exact(
-        pd.Series([getattr(panel.places[0].data, column) - published()["table_4_3"][panel.name][column]])
-    )
+    return _exact(pd.Series([getattr(panel.places[0].data, column) - published()["table_4_3"][panel.name][column]]))
 
 
 def count_of_node_a(panel: Panel, structure: str) -> pd.DataFrame:

@@ -31,14 +31,12 @@ class Panel:
     places: tuple[Place, ...]
 
 
-def lay_out(
-    name: str, experiment: Experiment, settings: Settings, find: Callable[[str], Data | None]
-) -> Panel:
+def lay_out(name: str, experiment: Experiment, settings: Settings, find: Callable[[str], Data | None]) -> Panel:
     profile = "full" if settings.profile == "recorded" else settings.profile
     if name == "worst-case":
         sets = {n: find(f"worst-case-{n}") for n in settings.sizes or SERIES[name][profile]}
         places = [Place(n, data, 1) for n, data in sets.items() if data]
-        return Panel(name, "Worst case, count 1", "items, n", tuple(places))
+        return Panel(name, "Worst case, count 1", "items, n", tuple(places) if all(sets.values()) else ())
     if name == "more-rows":
         sets = {n: find(f"T10I4D{n}") for n in SERIES[name][profile]}
         places = [Place(n, data, least_count(0.01, n)) for n, data in sets.items() if data]

@@ -1,10 +1,11 @@
 """The charts of measurements, in one style. Each is saved as PNG and PDF, and returned as a light image."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from itertools import cycle
+from math import floor, log10
 from pathlib import Path
+from textwrap import fill
 
 import pandas as pd
 from IPython.display import Image
@@ -13,35 +14,24 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.transforms import Bbox
 from PIL import Image as Bitmap
 
 from rulemine.experiments.panels import MINSUP, Panel
-from rulemine.experiments.results import Results
+from rulemine.experiments.results import Results, Table, number
 from rulemine.experiments.runner import UNFINISHED
 
 STYLE = {
     "font.size": 9, "axes.titlesize": 9.5, "figure.titlesize": 11, "legend.frameon": False,
     "axes.spines.top": False, "axes.spines.right": False, "grid.color": "0.9", "lines.linewidth": 1.2,
-    "lines.markersize": 5, "pdf.fonttype": 42, "text.parse_math": False,
-    "figure.constrained_layout.use": True,
+    "lines.markersize": 5, "pdf.fonttype": 42, "text.parse_math": False, "figure.constrained_layout.use": True,
 }  # fmt: skip
 # Dashes and markers tell the curves apart in black and white; the colours are colour-blind safe.
-LOOKS = [
-    ("k", "-", "o"),
-    ("#0072B2", "--", "s"),
-    ("#D55E00", "-.", "^"),
-    ("#009E73", ":", "D"),
-    ("0.45", ":", "+"),
-]
+LOOKS = [("k", "-", "o"), ("#0072B2", "--", "s"), ("#D55E00", "-.", "^"), ("#009E73", ":", "D"), ("0.45", ":", "+")]
 STOPPED = {"time limit": "X", "memory limit": "*"}
-NAMES = {"peak_mb": "peak memory (MB)", "items_read": "items read", "visits": "tree nodes visited"}
+NAMES = {"peak_mb": "peak memory (MB)", "exact": "exact rules", "approximate": "approximate rules"}
 Series = dict[str, tuple[str, str]]  # legend label: (curve, column)
-
-
-@contextmanager
-def styled() -> Iterator[None]:
-    with style.context(["default", STYLE]):
-        yield
+styled = partial(style.context, ["default", STYLE])
 
 
 def save(figure: Figure, out_dir: Path, name: str) -> Image:
@@ -54,6 +44,24 @@ def save(figure: Figure, out_dir: Path, name: str) -> Image:
     with Bitmap.open(folder / f"{name}.png") as full:
         full.convert("RGB").reduce(2).quantize(64, Bitmap.Quantize.MAXCOVERAGE).save(light, "png")
     return Image(light.getvalue(), alt=figure.get_suptitle())
+
+
+def table(shown: Table, out_dir: Path, name: str, title: str) -> Table:
+    """Save a table as CSV, and set in type as PNG and PDF."""
+    texts = [list(shown.frame.columns), *shown.frame.map(number).to_numpy().tolist()]
+    widths = [max(11, min(38, max(map(len, column[1:]), default=0))) for column in zip(*texts, strict=True)]
+    cells = [[fill(text, width) for text, width in zip(row, widths, strict=True)] for row in texts]
+    heights = [1.7 + max(text.count("\n") for text in row) for row in cells]
+    with styled():
+        figure = Figure((max(5, 0.09 * sum(widths)), 0.5 + 0.16 * sum(heights)))
+        axes = figure.add_subplot(title=title)
+        axes.set_axis_off()
+        grid = axes.table(cells, cellLoc="center", colWidths=widths, edges="horizontal", bbox=Bbox.unit())
+        grid.auto_set_font_size(False)
+        for (row, _), cell in grid.get_celld().items():
+            cell.set(height=heights[row], linewidth=0.4 if row else 1)
+        save(figure, out_dir, name)
+    return shown.save(out_dir, name)
 
 
 def times(results: Results, steps: Series | None = None) -> Image:
@@ -72,17 +80,18 @@ def work(results: Results, *columns: str) -> Image:
         for panel in results.panels
     ]
     across = len(results.panels) if len(results.panels) > 1 else 2 if len(columns) == 4 else len(columns)
-    return _chart(results, cells, across, f"{results.experiment.title}\nCounted work", "-work")
+    subtitle = "Counted work and peak memory" if "peak_mb" in columns else "Counted work"
+    return _chart(results, cells, across, f"{results.experiment.title}\n{subtitle}", "-work")
 
 
-def _chart(
-    results: Results, cells: list[tuple[Panel, Series, str]], across: int, title: str, suffix: str
-) -> Image:
+def _chart(results: Results, cells: list[tuple[Panel, Series, str]], across: int, title: str, suffix: str) -> Image:
     down = -(-len(cells) // across)
     with styled():
-        figure = Figure((max(6, min(3.7 * across, 10)), 0.9 + down * (2.9 if len(cells) < 5 else 2.1)))
+        figure = Figure((max(6.6, min(3.7 * across, 10)), 1.2 + down * (2.8 if len(cells) < 5 else 1.8)))
         for position, (panel, series, unit) in enumerate(cells, 1):
-            axes = figure.add_subplot(down, across, position, title=panel.title)
+            axes = figure.add_subplot(down, across, position)
+            if position <= across or not suffix:  # the rows of a chart of work repeat the same panels
+                axes.set_title(panel.title.replace(" (", "\n(") if across > 1 else panel.title)
             _panel(axes, results, panel, series, unit)
         keys = [
             Line2D([], [], color=colour, ls=dashes, marker=marker, mfc="none", label=label)
@@ -90,13 +99,11 @@ def _chart(
         ]
         for status in UNFINISHED:
             if cells[0][2] == "seconds" and (results.points["status"] == status).any():
-                keys.append(
-                    Line2D([], [], color="k", ls="", marker=STOPPED[status], label=f"unfinished: {status}")
-                )
-        figure.legend(
-            handles=keys, loc="outside lower center", ncols=min(len(keys), 1 + across), handlelength=3.2
-        )
-        figure.suptitle(title)
+                keys.append(Line2D([], [], color="k", ls="", marker=STOPPED[status], label=f"unfinished: {status}"))
+        columns = 2 if len(keys) == 4 and across < 3 else max(3, 1 + across)
+        figure.legend(handles=keys, loc="outside lower center", ncols=columns, handlelength=3.2)
+        other_data = {panel.name for panel in results.panels} - set(results.experiment.sets)
+        figure.suptitle(title + "\nRepeated on other data" * bool(other_data))
         return save(figure, results.settings.out_dir, results.experiment.name + suffix)
 
 
@@ -106,29 +113,29 @@ def _panel(axes: Axes, results: Results, panel: Panel, series: Series, unit: str
         axes.text(0.5, 0.5, results.absence, ha="center", transform=axes.transAxes)
         axes.set(xticks=[], yticks=[])
         return
-    drawn = pd.concat(
-        [
-            _curve(axes, points[points["curve"] == curve], column, *look)
-            for (curve, column), look in zip(series.values(), cycle(LOOKS))
-        ]
-    ).dropna()
-    xs = [place.x for place in panel.places]
-    axes.update_datalim([(x, 1) for x in xs], updatey=False)
+    lines = [(points[points["curve"] == curve], column) for curve, column in series.values()]
+    drawn = pd.concat(_curve(axes, *line, *look) for line, look in zip(lines, cycle(LOOKS))).dropna()
+    axes.update_datalim([(place.x, 1) for place in panel.places], updatey=False)
     axes.set(xlabel=panel.axis, ylabel=unit, axisbelow=True)
     axes.grid()
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=panel.axis != MINSUP, steps=[1, 2, 5, 10]))
     axes.xaxis.set_inverted(panel.axis == MINSUP)
+    _scale(axes, drawn, unit)
+
+
+def _scale(axes: Axes, drawn: pd.Series, unit: str) -> None:
+    """Seconds get a log scale, and so do counts that spread widely, with a place for zero if they need one."""
     positive = drawn[drawn > 0]
     if len(positive) and (unit == "seconds" or positive.max() > 30 * positive.min()):
         low, high = positive.min() / 1.6, positive.max() * 1.6
         if len(positive) < len(drawn) and unit != "seconds":
-            axes.set_yscale("symlog", linthresh=positive.min(), linscale=0.5)
-            axes.set_ylim(-positive.min() / 3, high)
+            least = 10 ** floor(log10(positive.min()))
+            axes.set_yscale("symlog", linthresh=least)
+            powers = range(floor(log10(least)), floor(log10(high)) + 1)
+            axes.set(ylim=(-least / 3, high), yticks=[0, *(10**p for p in powers[:: 1 + len(powers) // 5])])
         else:
             axes.set(yscale="log", ylim=(low, high))
-            axes.yaxis.set_major_locator(
-                LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,), numticks=12)
-            )
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 400 * low else (1,), numticks=12))
         axes.yaxis.set_minor_locator(NullLocator())
     else:
         axes.set_ylim(-0.04 * (top := max([1, *drawn])), 1.1 * top)

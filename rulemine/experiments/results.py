@@ -13,9 +13,10 @@ from rulemine.experiments.panels import MINSUP, Panel, Place
 from rulemine.experiments.points import Curve, short_hash
 from rulemine.experiments.settings import Settings
 from rulemine.experiments.store import Record
+from rulemine.model.stats import Stats
 
 STEPS = ("read", "GEN-GMS", "GEN-ORDRE", "GEN-BGRS")
-WORK = "scans candidates pruned items_read visits tree_nodes trees comparisons lookups intersections".split()  # noqa: SIM905
+WORK = list(Stats().work())
 SIZES = ["itemsets", "longest", "rules", "classes", "generators", "edges", "exact", "approximate"]
 KEPT = ["status", "stopped_after", "peak_mb", "time_limit", "memory_limit", "commit", "date", "machine"]
 COLUMNS = [
@@ -58,19 +59,13 @@ class Results:
     def breakdown(self, *columns: str) -> Table:
         """Each finished point's seconds, the share of each of PRINCE's steps, and the given columns."""
         done = self.points[self.points["status"] == "done"]
-        shares = {
-            f"{step} %": 100 * done[step] / done["seconds"] for step in STEPS if done[step].notna().any()
-        }
+        shares = {f"{step} %": 100 * done[step] / done["seconds"] for step in STEPS if done[step].notna().any()}
         axis = "; ".join(done["axis"].unique()) or "x"
-        return Table(
-            done[["data", "x", "curve", "seconds", *columns]].assign(**shares).rename(columns={"x": axis})
-        )
+        return Table(done[["data", "x", "curve", "seconds", *columns]].assign(**shares).rename(columns={"x": axis}))
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{n} {status}" for status, n in self.points["status"].value_counts().items())
-        lines = [
-            f"Profile {self.settings.profile}. Points: {counts or 'none'}. Measured now: {self.measured}."
-        ]
+        lines = [f"Profile {self.settings.profile}. Points: {counts or 'none'}. Measured now: {self.measured}."]
         origins = self.points[["commit", "date", "machine", "versions", "time_limit", "memory_limit"]]
         lines += [
             f"Commit {commit}, {date}, on {machine}; {versions}; limits {seconds:g} s and {mb:,.0f} MB."
@@ -78,11 +73,7 @@ class Results:
         ]
         for panel in self.panels:
             if not panel.places:
-                advice = f"rm.datasets.fimi_path({panel.name!r}) says why; `stand_ins` can name other data"
-                lines.append(
-                    f"{panel.title} is {self.absence}"
-                    + (f": {advice}." if self.absence == "unavailable" else ".")
-                )
+                lines.append(f"{panel.title} is {self.absence}; docs/reproduction.md says how to get or replace it.")
             elif panel.places[0].data.kind != "real":
                 lines.append(panel.title.replace("\n", " ") + ".")
             elif self.settings.thresholds and panel.axis != MINSUP:
@@ -113,12 +104,7 @@ def _row(panel: Panel, place: Place, curve: Curve, record: Record) -> Record:
     if runs := record.get("runs"):
         totals = [run["total"] for run in runs]
         row |= {step: median(run[step] for run in runs) for step in runs[0]}
-        row |= {
-            "repeats": len(runs),
-            "seconds": median(totals),
-            "fastest": min(totals),
-            "slowest": max(totals),
-        }
+        row |= {"repeats": len(runs), "seconds": median(totals), "fastest": min(totals), "slowest": max(totals)}
         row |= {**record["work"], **record["sizes"], "digest": short_hash(record["digests"])}
     return row
 

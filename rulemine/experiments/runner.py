@@ -58,13 +58,7 @@ class Runner:
         if saved and conditions.items() <= saved.items() and self._suffices(saved):
             return saved
         limits = {"time_limit": self.settings.time_limit, "memory_limit": self.settings.memory_limit}
-        record = {
-            "point": identity,
-            **self._measure(identity, place),
-            **limits,
-            **conditions,
-            **self.origin(),
-        }
+        record = {"point": identity, **self._measure(identity, place), **limits, **conditions, **self.origin()}
         store.save(file, record)
         outcome = f"{record['runs'][-1]['total']:.3g} s" if record["runs"] else record["status"]
         print(f"{place.data.label}, count {place.count}, {curve.label}: {outcome}", file=sys.stderr)
@@ -84,7 +78,11 @@ class Runner:
         if self.worker and not self.worker.is_fit_for(str(path)):
             self.worker.stop()
             self.worker = None
-        self.worker = self.worker or Worker()
+        if not self.worker:
+            self.worker = Worker()
+            if self.worker.compiled:  # the compiler's memory would count in every peak
+                self.worker.stop()
+                self.worker = Worker()
         self.measured += 1
         request = {**identity, "path": str(path), "repeats": self.settings.repeats}
         return self.worker.measure(request, self.settings.time_limit, self.settings.memory_limit)
@@ -96,6 +94,4 @@ def _check_agreement(records: dict[str, Record], place: Place) -> None:
         for part, digest in record.get("digests", {}).items():
             other, expected = first.setdefault(part, (label, digest))
             if digest != expected:
-                raise Mismatch(
-                    f"{label} and {other} differ in {part}: {place.data.label}, count {place.count}"
-                )
+                raise Mismatch(f"{label} and {other} differ in {part}: {place.data.label}, count {place.count}")

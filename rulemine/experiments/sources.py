@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -34,35 +35,34 @@ def find_data(name: str, settings: Settings, folder: Path) -> Data | None:
     if settings.profile == "recorded":
         saved = store.load(file)
         return Data(**saved["data"]) if saved else None
-    data = _benchmark(name, settings) if name in BENCHMARKS else _describe(load(name), _label(name), "real")
+    data = _benchmark(name, settings) if name in BENCHMARKS else _describe(load(name), "real", _file_name(name))
     if data:
-        store.save(file, {"name": _label(name), "data": {k: v for k, v in vars(data).items() if k != "db"}})
+        store.save(file, {"name": Path(name).name, "data": {k: v for k, v in vars(data).items() if k != "db"}})
     return data
 
 
 def _benchmark(name: str, settings: Settings) -> Data | None:
     if name not in SMALL:
-        return _describe(rm.datasets.load(name), name.upper(), "real")
+        return _describe(rm.datasets.load(name), "real", name.upper())
     if settings.profile == "full" or (settings.profile == "quick" and os.environ.get("RULEMINE_DATA")):
         try:
             path = rm.datasets.fimi_path(name, download=settings.download)
-            return _describe(rm.read(path), name.upper(), "real")
-        except rm.datasets.Unavailable:
-            pass
+            return _describe(rm.read(path), "real", name.upper())
+        except rm.datasets.Unavailable as error:  # say why, unless the file is simply not there
+            if settings.download or Path(os.environ.get("RULEMINE_DATA", ""), f"{name}.dat").expanduser().exists():
+                print(error, file=sys.stderr)
     if name in settings.stand_ins:
         recipe = settings.stand_ins[name]
         if recipe == "quest" and not QUEST_NAME.fullmatch(name):
             raise ValueError(f"stand_ins: the Quest generator did not make {name}; give the path of a file")
-        db = load(name if recipe == "quest" else recipe)
-        return _describe(db, str(db.name) if recipe == "quest" else _label(recipe), "stand-in")
+        return _describe(load(name if recipe == "quest" else recipe), "stand-in", _file_name(recipe))
     if settings.profile == "full":
         return None
-    db = rm.datasets.quest(*SMALL[name][0])
-    return _describe(db, str(db.name), "small stand-in")
+    return _describe(rm.datasets.quest(*SMALL[name][0]), "small stand-in")
 
 
 def load(name: str) -> rm.Transactions:
-    if Path(name).expanduser().is_file():
+    if _file_name(name):
         return rm.read(Path(name).expanduser())
     if size := re.fullmatch(r"worst-case-(\d+)", name):
         return rm.datasets.worst_case(int(size[1]))
@@ -74,12 +74,11 @@ def load(name: str) -> rm.Transactions:
         raise ValueError(f"{name!r} is neither a file nor a data set: {error}") from None
 
 
-def _label(name: str) -> str:
-    return f"Quest {name}" if QUEST_NAME.fullmatch(name) and name not in BENCHMARKS else Path(name).name
+def _file_name(name: str) -> str:
+    return Path(name).name if Path(name).expanduser().is_file() else ""
 
 
-def _describe(db: rm.Transactions, label: str, kind: str) -> Data:
-    if not len(db.rows.codes):
-        raise ValueError(f"{label} holds no items, so there is nothing to measure")
+def _describe(db: rm.Transactions, kind: str, label: str = "") -> Data:
+    label = label or str(db.name)
     content = hash_arrays(db.rows.starts, db.rows.codes)
     return Data(label, kind, content, len(db), len(db.items), round(len(db.rows.codes) / len(db), 2), db)

@@ -61,9 +61,7 @@ class Study:
 
     def report(self) -> tuple[dict[str, Results], Verdicts]:
         """Measure all that the claims need, and write measurements/claims.csv and tally.csv."""
-        results = {
-            name: self.measure(name) for name in dict.fromkeys(c["experiment"] for c in published()["claim"])
-        }
+        results = {name: self.measure(name) for name in dict.fromkeys(c["experiment"] for c in published()["claim"])}
         verdicts = self.verdicts(*results.values())
         Table(verdicts.frame).save(self.settings.out_dir, "claims")
         verdicts.tally().save(self.settings.out_dir, "tally")
@@ -74,9 +72,11 @@ class Study:
             raise ValueError(f"There is no recorded run in data/recorded. {MEASURE_IT}")
         names = self.settings.datasets or experiment.sets
         panels = [lay_out(name, experiment, self.settings, self._find) for name in names]
-        missing = [panel.name for panel in panels if not panel.places]
-        if self.recorded and missing and (self.settings.datasets or self.settings.sizes):
-            raise ValueError(f"The recorded run does not hold {', '.join(missing)}. {MEASURE_IT}")
+        for panel in panels:
+            sizes = self.settings.sizes if panel.name == "worst-case" else ()
+            if self.recorded and not panel.places and (self.settings.datasets or sizes):
+                asked = f"{panel.name} at all the sizes {sizes}" if sizes else panel.name
+                raise ValueError(f"The recorded run does not hold {asked}. {MEASURE_IT}")
         return panels
 
 

@@ -1,14 +1,16 @@
-"""Tables 4.1 to 4.4, the published values beside ours. Each is also written to measurements/ as CSV."""
+"""Tables 4.1 to 4.4, the published values beside ours. Each is also saved as CSV, PNG and PDF."""
 
 import pandas as pd
 
+from rulemine.experiments import plots
 from rulemine.experiments.evidence import published
 from rulemine.experiments.results import STEPS, Results, Table
 from rulemine.experiments.study import Study
 
 
-def programs() -> Table:
-    return Table(pd.DataFrame(published()["table_4_1"]["rows"]))
+def programs(study: Study) -> Table:
+    shown = Table(pd.DataFrame(published()["table_4_1"]["rows"]))
+    return plots.table(shown, study.settings.out_dir, "table-4-1", "Table 4.1: inputs and outputs")
 
 
 def outputs(results: Results) -> Table:
@@ -18,7 +20,8 @@ def outputs(results: Results) -> Table:
 
 
 def quest_parameters(study: Study) -> Table:
-    return Table(pd.DataFrame(published()["table_4_2"]["rows"])).save(study.settings.out_dir, "table-4-2")
+    shown = Table(pd.DataFrame(published()["table_4_2"]["rows"]))
+    return plots.table(shown, study.settings.out_dir, "table-4-2", "Table 4.2 (reconstructed): the synthetic sets")
 
 
 def data_sets(results: Results) -> Table:
@@ -31,7 +34,7 @@ def data_sets(results: Results) -> Table:
         for column in ("rows", "items", "mean_length"):
             heading = column.replace("_", " ")
             rows[-1] |= {f"{heading}, published": given.get(column), f"{heading}, here": ours.get(column)}
-    return Table(pd.DataFrame(rows)).save(results.settings.out_dir, "table-4-3")
+    return plots.table(Table(pd.DataFrame(rows)), results.settings.out_dir, "table-4-3", results.experiment.title)
 
 
 def step_shares(results: Results) -> Table:
@@ -39,9 +42,11 @@ def step_shares(results: Results) -> Table:
     done = results.points[results.points["status"] == "done"]
     shares = 100 * done[list(STEPS[1:])].div(done["seconds"], axis=0)
     shares["steps 2 and 3"] = shares["GEN-ORDRE"] + shares["GEN-BGRS"]
-    extremes = shares.groupby([done["data"], done["stand_in"]], sort=False).agg(["min", "max"])
+    titles = {panel.name: panel.title.replace("\n", " ") for panel in results.panels}
+    extremes = shares.groupby(done["set"].map(titles).rename("data"), sort=False).agg(["min", "max"])
     extremes.columns = [f"{step} %, {end}" for step, end in extremes.columns]
-    return Table(extremes.reset_index()).save(results.settings.out_dir, "table-4-4")
+    title = "Table 4.4 (reconstructed): each step's share of PRINCE's time"
+    return plots.table(Table(extremes.reset_index()), results.settings.out_dir, "table-4-4", title)
 
 
 def provenance(results: dict[str, Results]) -> Table:

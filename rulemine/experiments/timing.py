@@ -14,14 +14,16 @@ from functools import lru_cache
 from typing import Any
 
 import psutil
+from numba.core.event import install_recorder
 
 import rulemine as rm
+from rulemine.experiments.catalogue import FOUR, THREE
 from rulemine.experiments.points import hash_arrays, miner
 from rulemine.experiments.store import Record
-from rulemine.kernels import compile_all
-from rulemine.readers import FimiFile
+from rulemine.readers import FimiFile, parse_fimi
 
 REPEAT_UNDER = 5.0  # seconds; a slower point is run once
+WARM_UP_UNDER = 1.0  # seconds; a faster point is run once more, and its first, cold run is dropped
 
 _read = lru_cache(maxsize=1)(FimiFile.read)
 
@@ -34,11 +36,15 @@ def serve() -> None:
         message = {"event": event, "rss": psutil.Process().memory_info().rss, **fields}
         print(json.dumps(message), file=channel, flush=True)
 
-    compile_all()
+    with install_recorder("numba:compile") as compilations:
+        small = rm.datasets.load("mushroom")[:400]
+        parse_fimi(b"1 2")
+        for curve in FOUR + THREE:  # loads every kernel that the experiments time
+            miner(curve.algorithm)(small, min_count=240)
     gc.freeze()  # collections between repeats then pass over the libraries' objects
     requests: queue.SimpleQueue[Record] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    report("ready", pid=os.getpid())
+    report("ready", pid=os.getpid(), compiled=bool(compilations.buffer))
     while True:
         try:
             outcome = _measure(requests.get(), report)
@@ -61,7 +67,7 @@ def _measure(request: Record, report: Callable[..., None]) -> Record:
     mine, options = miner(request["algorithm"]), request["options"]
     file = FimiFile(request["path"], blank_lines="keep")
     data = file if request["from_file"] else _read(file)
-    for _ in range(request["repeats"]):
+    for number in range(request["repeats"] + (request["repeats"] > 1)):  # the parent keeps the last `repeats`
         result: Any = None
         gc.collect()
         report("started")
@@ -69,7 +75,7 @@ def _measure(request: Record, report: Callable[..., None]) -> Record:
         result = mine(data, min_count=request["count"], max_results=None, progress=False, **options)
         seconds = {"total": time.perf_counter() - start, **result.stats.seconds}
         report("finished", seconds={step: round(value, 7) for step, value in seconds.items()})
-        if seconds["total"] >= REPEAT_UNDER:
+        if seconds["total"] >= (REPEAT_UNDER if number + 1 < request["repeats"] else WARM_UP_UNDER):
             break
     return {"work": result.stats.work(), **_describe(result, request)}
 

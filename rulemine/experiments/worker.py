@@ -35,7 +35,7 @@ class Worker:
             raise RuntimeError("the measuring process did not start; its error is on standard error")
         self.process = psutil.Process(ready["pid"])  # on Windows the child is only a launcher
         self.empty = self.loaded = self.resting = ready["rss"]
-        self.path = ""
+        self.path, self.compiled = "", ready["compiled"]
 
     def _listen(self) -> None:
         with cast(IO[str], self.child.stdout) as lines:
@@ -64,7 +64,7 @@ class Worker:
             if started is not None:
                 peak = max(peak, message["rss"])
             if event == "finished":
-                runs.append(message["seconds"])
+                runs = [*runs, message["seconds"]][-request["repeats"] :]
                 started, elapsed = None, runs[-1]["total"]
             if event == "done":
                 self.resting = message["rss"]
