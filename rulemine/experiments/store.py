@@ -14,6 +14,7 @@ from typing import Any
 import psutil
 
 from rulemine.paths import PACKAGE
+from rulemine.storage.files import replacing
 
 FORMAT = 1
 Record = dict[str, Any]
@@ -31,10 +32,9 @@ def load(file: Path) -> Record | None:
 def save(file: Path, record: Record) -> None:
     """Write beside `file` and rename, so that a reader finds the whole record or none."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_suffix(f".{os.getpid()}.tmp")
     fields = (f" {json.dumps(k)}: {json.dumps(v)}" for k, v in {"format": FORMAT, **record}.items())
-    draft.write_text("{\n" + ",\n".join(fields) + "\n}\n", encoding="utf-8")
-    draft.replace(file)
+    with replacing(file) as draft:
+        draft.write_text("{\n" + ",\n".join(fields) + "\n}\n", encoding="utf-8")
 
 
 def environment() -> Record:
