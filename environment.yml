@@ -15,6 +15,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - papermill>=2.6
+  - pillow
   - pooch>=1.8
   - psutil>=6.0
   - pygments

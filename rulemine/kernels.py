@@ -11,6 +11,8 @@ import numba
 from numba.core import event
 from numba.extending import is_jitted
 
+intrinsic: Any = numba.extending.intrinsic  #: for one machine instruction; callers leave out the first argument
+
 
 class Announcer(event.Listener):
     """Explains the wait, the first time that a process has to compile one of our kernels."""
@@ -29,7 +31,7 @@ class Announcer(event.Listener):
 event.register("numba:compile", Announcer())
 
 
-def kernel(function: Callable[..., Any], **options: bool) -> Callable[..., Any]:
+def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile `function` on first use and keep the machine code on disk.
 
     Numba recompiles a kernel when its own file changes, but not when a kernel that it calls from another
@@ -60,6 +62,8 @@ def compile_all() -> None:
     db = parse_fimi(b"1 3 4\n2 3 5\n1 2 3 5\n2 5\n1 2 3 5\n")
     for miner in (rm.ais, rm.fpgrowth, rm.close, rm.aclose, rm.titanic):
         miner(db, min_count=2, progress=False)
-    rm.apriori(db, min_count=2, progress=False).rules(min_confidence=0.5, progress=False).to_frame()
+    rm.apriori(db, min_count=2, progress=False).rules(min_confidence=0.5, progress=False).test().to_frame()
     rm.prince(db, min_count=2, progress=False).approximate_basis(reduced=False, progress=False).to_frame()
     rm.mine_lattice(db, min_count=2, progress=False)
+    rm.mine([[item] for item in range(99)], min_count=1, progress=False)  # too sparse to share bitsets
+    rm.Transactions.from_matrix(db.counts.reshape(1, -1))

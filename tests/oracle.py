@@ -23,14 +23,11 @@ class Oracle:
         self.count = {s: sum(s <= row for row in self.rows) for s in subsets(self.items)}
         self.frequent = {s: n for s, n in self.count.items() if s and n >= min_count}
         self.closure = {
-            s: frozenset.intersection(*(row for row in self.rows if s <= row))
-            for s in [frozenset(), *self.frequent]
+            s: frozenset.intersection(*(row for row in self.rows if s <= row)) for s in [frozenset(), *self.frequent]
         }
         self.generators = [s for s in self.closure if all(self.count[s - {x}] > self.count[s] for x in s)]
         closed = set(self.closure.values())
-        self.classes = {
-            f: (self.count[f], {g for g in self.generators if self.closure[g] == f}) for f in closed
-        }
+        self.classes = {f: (self.count[f], {g for g in self.generators if self.closure[g] == f}) for f in closed}
         self.below = {(a, b) for a in closed for b in closed if a < b}
         self.edges = {(a, b) for a, b in self.below if not any(a < c < b for c in closed)}
 
@@ -48,14 +45,10 @@ class Oracle:
         return {rule for rule in rules if rule[3] >= confidence}
 
     def exact(self):
-        return {
-            self.rule(g, f) for g in self.generators if (f := self.closure[g]) != g and f in self.frequent
-        }
+        return {self.rule(g, f) for g in self.generators if (f := self.closure[g]) != g and f in self.frequent}
 
     def approximate(self, confidence, reduced):
-        rules = {
-            self.rule(g, b) for a, b in (self.edges if reduced else self.below) for g in self.classes[a][1]
-        }
+        rules = {self.rule(g, b) for a, b in (self.edges if reduced else self.below) for g in self.classes[a][1]}
         return {rule for rule in rules if rule[3] >= confidence}
 
 
@@ -71,9 +64,7 @@ def written(result):
 
 
 def classes(result):
-    found = {
-        row["itemsets"]: (row["count"], set(row["generators"])) for _, row in result.to_frame().iterrows()
-    }
+    found = {row["itemsets"]: (row["count"], set(row["generators"])) for _, row in result.to_frame().iterrows()}
     assert len(found) == len(result)
     return found
 

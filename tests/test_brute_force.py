@@ -93,9 +93,7 @@ def test_support_and_closure_from_the_lattice(rows, min_count, order):
                 lattice.support(itemset)
 
 
-@pytest.mark.parametrize(
-    "text", ["a b c d abcd", "a b c d e abcde", "ab cd ac e abcde", "ab bc cd de ae abcde"]
-)
+@pytest.mark.parametrize("text", ["a b c d abcd", "a b c d e abcde", "ab cd ac e abcde", "ab bc cd de ae abcde"])
 def test_ties_in_any_order_never_split_a_class(text):
     rows = rows_of(text)
     truth = Oracle(rows, 1)

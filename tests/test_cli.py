@@ -120,9 +120,7 @@ def test_a_run_writes_clean_notebooks_and_offline_pages(capsys):
     assert f"first\nquick {Path('build').resolve()} " in printed("build/chapter-4/figure-4-06.ipynb")
     notebook, page = read("build/chapter-4/figure-4-06.ipynb"), read("build/chapter-4/figure-4-06.html")
     for text in (notebook, page):
-        assert "static twin" in text and not re.search(
-            r"point 1 measured|widget-view|widget-state|it/s", text
-        )
+        assert "static twin" in text and not re.search(r"point 1 measured|widget-view|widget-state|it/s", text)
     assert not re.search(r"<script|<link|url\(.?http|# Parameters", page)
     assert "<title>A title</title>" in page and 'This page was run with profile = "quick".' in page
     walkthrough = read("build/walkthroughs/03-apriori.html")
@@ -168,9 +166,7 @@ def test_refresh_is_clean_and_repeatable(collection, tmp_path):
     assert main(["run", "--refresh", "figure-4-06", "--out", "elsewhere"]) == 0
     assert read(source) == first
     nbformat.validate(after)
-    assert [(c.id, c.source, c.metadata) for c in after.cells] == [
-        (c.id, c.source, c.metadata) for c in before.cells
-    ]
+    assert [(c.id, c.source, c.metadata) for c in after.cells] == [(c.id, c.source, c.metadata) for c in before.cells]
     assert [cell.execution_count for cell in after.cells[1:]] == [1, 2]
     assert printed(source).startswith("first\nrecorded build {")
     assert after.cells[-1].outputs[-1].data == {"text/html": "<p>static twin</p>"}
@@ -185,18 +181,13 @@ def test_refresh_never_loses_an_edit():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_ctrl_c_stops_the_kernel_and_the_run():
-    write(
-        Path("mine/a.ipynb"),
-        "import os, sys, time; print('pid', os.getpid(), file=sys.stderr); time.sleep(90)",
-    )
+    write(Path("mine/a.ipynb"), "import os, sys, time; print('pid', os.getpid(), file=sys.stderr); time.sleep(90)")
     write(Path("mine/b.ipynb"))
     launch = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
         "from rulemine import cli, kernels; kernels.compile_all = bool; raise SystemExit(cli.main())"
     )
-    with subprocess.Popen(
-        [sys.executable, "-c", launch, "run", "mine"], stderr=subprocess.PIPE, text=True
-    ) as run:
+    with subprocess.Popen([sys.executable, "-c", launch, "run", "mine"], stderr=subprocess.PIPE, text=True) as run:
         kernel = int(next(line for line in run.stderr if line.startswith("pid")).split()[1])
         run.send_signal(signal.SIGINT)
         errors = run.stderr.read()

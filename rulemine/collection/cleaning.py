@@ -22,9 +22,7 @@ def clean(notebook: NotebookNode) -> None:
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
         cell.metadata = {
-            key: value
-            for key, value in cell.metadata.items()
-            if key not in ("papermill", "execution") and value != []
+            key: value for key, value in cell.metadata.items() if key not in ("papermill", "execution") and value != []
         }
         if cell.cell_type == "code":
             cell.outputs = _static(cell.outputs)

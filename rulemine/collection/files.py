@@ -21,9 +21,7 @@ def choose(names: list[str], out: Path) -> dict[Path, Path]:
             raise ValueError(f"the output would overwrite {place}; choose another folder with --out")
         if list(places.values()).count(place) > 1:
             raise ValueError(f"{source} and another notebook would both be written to {place}")
-    return dict(
-        sorted(places.items(), key=lambda pair: pair[0].stem == "report")
-    )  # it reads the others' results
+    return dict(sorted(places.items(), key=lambda pair: pair[0].stem == "report"))  # it reads the others' results
 
 
 def collection_of(notebook: Path) -> Path | None:

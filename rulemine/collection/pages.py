@@ -36,9 +36,7 @@ def write_page(notebook: NotebookNode, page: Path, *, mark_missing: bool = False
 def _run_note(injected: NotebookNode) -> NotebookNode:
     """One quiet line in place of papermill's cell."""
     lines = [line for line in injected.source.splitlines()[1:] if not line.startswith("out_dir =")]
-    return new_markdown_cell(
-        f'<p class="run-note">This page was run with {html.escape("; ".join(lines))}.</p>'
-    )
+    return new_markdown_cell(f'<p class="run-note">This page was run with {html.escape("; ".join(lines))}.</p>')
 
 
 def _title(notebook: NotebookNode) -> str | None:

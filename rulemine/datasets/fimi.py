@@ -116,6 +116,4 @@ def _download(name: str, target: Path) -> None:
         if fault := _fault(Path(temporary), name):
             raise OSError(f"the file that arrived is corrupt ({fault})")
 
-    pooch.retrieve(
-        URL + target.name, SHA256.get(name), target.name, target.parent, downloader=fetch_and_check
-    )
+    pooch.retrieve(URL + target.name, SHA256.get(name), target.name, target.parent, downloader=fetch_and_check)

@@ -27,12 +27,7 @@ def worst_case(n: int) -> Transactions:
 
 
 def quest(
-    n_rows: int,
-    mean_row: float,
-    mean_pattern: float,
-    n_items: int = 1000,
-    n_patterns: int = 2000,
-    seed: int = 0,
+    n_rows: int, mean_row: float, mean_pattern: float, n_items: int = 1000, n_patterns: int = 2000, seed: int = 0
 ) -> Transactions:
     """Synthetic baskets, each filled from a pool of patterns (Agrawal and Srikant, 1994).
 

@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy import ndarray
 
-from rulemine.kernels import inner, kernel
+from rulemine.kernels import inner, intrinsic, kernel
 from rulemine.structures.hashing import MIX, new_slots
 
 

@@ -124,5 +124,5 @@ def lower_edges(
                     rest[size] = x
                     size += not taken[x]
                 edges.append(find(closed, rest, np.int64(0), size))
-                edges.append(c)
+                edges.append(np.int64(c))
     return np.array(edges)[1:]

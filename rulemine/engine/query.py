@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import psutil
 from numpy import ndarray
 
 from rulemine.engine.lookup import least_subset_counts
@@ -13,7 +12,7 @@ from rulemine.engine.search import GENERATORS, TARGETS, TOO_MANY, Goal
 from rulemine.engine.tasks import prepare, run_tasks
 from rulemine.engine.threads import Crew
 from rulemine.model.items import codes_of
-from rulemine.model.limits import MAX_RESULTS, LimitExceeded
+from rulemine.model.limits import MAX_RESULTS, LimitExceeded, free_memory
 from rulemine.model.sets import Sets
 from rulemine.model.thresholds import whole_number
 from rulemine.model.transactions import Transactions
@@ -96,7 +95,7 @@ class Query:
 
 def _fitting(goal: Goal) -> int:
     """How many results there is memory for, while their tables grow by doubling."""
-    return min(psutil.virtual_memory().available // 200, 1 << 29) if goal.keep else TOO_MANY
+    return min(free_memory() // 200, 1 << 29) if goal.keep else TOO_MANY
 
 
 def _chosen(sets: Sets, counts: ndarray, which: ndarray) -> tuple[Sets, ndarray]:

@@ -46,7 +46,7 @@ class Space(NamedTuple):
 def search(goal: Goal, space: Space, tails: ndarray, table: ndarray, depth: int, n: int, found: int) -> tuple:
     """Go on from `depth` for a moment, or until the `table` of n patterns or `tails` may overflow.
 
-    Returns (depth, n, found, rows wanted in the table). The depth is -1 at the end.
+    Returns (depth, n, found, rows wanted in the table, work done). The depth is -1 at the end.
     """
     target, min_count, max_length, keep = goal
     bits, shifts, names, masks, frames, perfect = space
@@ -57,7 +57,7 @@ def search(goal: Goal, space: Space, tails: ndarray, table: ndarray, depth: int,
             first = frames[depth, FIRST]
             while keep and target == FREQUENT and depth and frames[depth, PERFECT] > frames[depth - 1, PERFECT]:
                 if 2 * n - first > len(table):
-                    return depth, n, found, 2 * n - first
+                    return depth, n, found, 2 * n - first, work
                 frames[depth, PERFECT] -= 1
                 for pattern in range(first, n):  # a perfect item goes with every set found under the node
                     if table[pattern, SIZE] < max_length:
@@ -74,7 +74,7 @@ def search(goal: Goal, space: Space, tails: ndarray, table: ndarray, depth: int,
             frames[depth, NODE],
         )
         if n + len(names) > len(table) or end + len(names) > len(tails):
-            return depth, n, found, n + len(names)
+            return depth, n, found, n + len(names), work
         frames[depth, NEXT] += 1
         item, count, size, top = tails[at, 0], tails[at, 1], table[parent, SIZE] + 1, end
         work += (end - at + 8) * (len(shifts) + 8)
@@ -112,7 +112,7 @@ def search(goal: Goal, space: Space, tails: ndarray, table: ndarray, depth: int,
         frames[depth, NODE], n = n, n + 1
         frames[depth, START], frames[depth, NEXT], frames[depth, STOP], frames[depth, END] = end, end, top, top
         found = min(found + (is_result << (min(n_perfect, 61) if target == FREQUENT and not keep else 0)), TOO_MANY)
-    return depth, n, found, 0
+    return depth, n, found, 0, work
 
 
 @inner

@@ -5,13 +5,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy import ndarray
 
 from rulemine.engine.bitsets import occurrences, project, to_bitsets
 from rulemine.engine.search import BEFORE, CLOSED, END, FIRST, MAXIMAL, NEXT, STOP, TOO_MANY, Goal, Space, search
 from rulemine.engine.threads import Crew
-from rulemine.kernels import kernel
+from rulemine.kernels import intrinsic, kernel
 from rulemine.model.sets import Sets, offsets
 
 TAKEN, DONE, FOUND, HALT = range(4)  #: what the threads share
@@ -35,12 +34,13 @@ def prepare(sets: Sets, rows: ndarray, names: ndarray, counts: ndarray) -> Prepa
     """Make some `rows` ready for a search over the items `names`, in that order."""
     rank = np.full(len(counts), -1, np.int32)
     rank[names] = np.arange(len(names))
-    merged = starts, codes, _ = project(sets.starts, sets.codes, np.ones(len(sets), np.int64), rows, rank)
+    starts, codes, weights = project(sets.starts, sets.codes, np.ones(len(sets), np.int64), rows, rank)
     first = offsets(Sets(starts, codes).tally(len(names)))
     if shares_bitsets(len(starts), len(names), len(codes)):
-        return Prepared(*merged, names, counts[names], first, codes[:0], *to_bitsets(*merged, len(names)))
-    no_bits = np.empty((0, 0), np.int64), np.empty(0, np.int64)
-    return Prepared(*merged, names, counts[names], first, occurrences(starts, codes, first), *no_bits)
+        rows, (bits, shifts) = codes[:0], to_bitsets(starts, codes, weights, len(names))
+    else:
+        rows, bits, shifts = occurrences(starts, codes, first), np.empty((0, 0), np.int64), np.empty(0, np.int64)
+    return Prepared(starts, codes, weights, names, counts[names], first, rows, bits, shifts)
 
 
 def shares_bitsets(n_rows: int, n_items: int, n_codes: int) -> bool:
@@ -51,8 +51,12 @@ def shares_bitsets(n_rows: int, n_items: int, n_codes: int) -> bool:
 
 def run_tasks(crew: Crew, data: Prepared, goal: Goal, n_tasks: int, limit: int) -> tuple[int, Sequence[ndarray]]:
     """The number of results and their tables of patterns. Stops early once there are more than `limit`."""
+    if len(data.bits):  # a small search is over before threads could start: try for a third of a millisecond
+        table, n = work(data, goal, n_tasks, limit, 4_000_000, shared := np.zeros(4, np.int64))
+        if not shared[HALT]:
+            return n, [table]
     shared = np.zeros(4, np.int64)
-    calls = [partial(work, data, goal, n_tasks, limit, shared)] * max(1, min(crew.threads, n_tasks))
+    calls = [partial(work, data, goal, n_tasks, limit, TOO_MANY, shared)] * max(1, min(crew.threads, n_tasks))
     try:
         tables, found = zip(*crew.gather("searching", calls, n_tasks, lambda: shared.item(DONE)), strict=True)
     finally:
@@ -72,8 +76,8 @@ def fetch_add(context: Any, array: Any, index: Any, value: Any) -> Any:
 
 
 @kernel
-def work(data: Prepared, goal: Goal, n_tasks: int, limit: int, shared: ndarray) -> tuple[ndarray, int]:
-    """Take tasks until none is left. Returns this thread's patterns and the number of results among them."""
+def work(data: Prepared, goal: Goal, n_tasks: int, limit: int, budget: int, shared: ndarray) -> tuple[ndarray, int]:
+    """Take tasks until none is left or the `budget` of work is spent. Returns (patterns, number of results)."""
     n_items = len(data.names)
     table, tails = np.zeros((1024, 4), np.int32), np.empty((2 * n_items, 2), np.int32)
     tally, new_code = np.zeros(n_items, np.int64), np.full(n_items, -1, np.int32)
@@ -96,15 +100,16 @@ def work(data: Prepared, goal: Goal, n_tasks: int, limit: int, shared: ndarray) 
         frames[0, BEFORE] = found
         while depth >= 0 and not fetch_add(shared, HALT, 0):
             before = found
-            depth, n, found, wanted = search(goal, space, tails, table, depth, n, found)
-            if fetch_add(shared, FOUND, found - before) + found - before > limit or found == TOO_MANY:
+            depth, n, found, wanted, spent = search(goal, space, tails, table, depth, n, found)
+            budget -= spent + 8 * wanted
+            if fetch_add(shared, FOUND, found - before) + found - before > limit or found == TOO_MANY or budget < 0:
                 shared[HALT] = 1
             elif wanted > len(table):
                 table = longer(table, n, wanted)
             elif wanted:
                 tails = longer(tails, len(tails), len(tails) + len(names))
         fetch_add(shared, DONE, 1)
-    return table[:n], found
+    return table[:n], int(found)
 
 
 @kernel

@@ -43,5 +43,7 @@ class Crew:
 
     def over(self, doing: str, n: int, function: Callable[..., Any], *arguments: Any) -> list[Any]:
         """The results of `function(*arguments, start, stop)` for ranges that cover `range(n)`."""
-        starts = range(0, max(n, 1), CHUNK)
+        if n <= CHUNK // 8:
+            return [function(*arguments, 0, n)]
+        starts = range(0, n, CHUNK)
         return self.gather(doing, [partial(function, *arguments, start, min(start + CHUNK, n)) for start in starts])

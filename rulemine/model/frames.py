@@ -116,7 +116,11 @@ def matrix(data: Any, items: Sequence[Hashable] | None) -> Encoded:
 def _pairs(rows: ndarray, codes: ndarray, items: list[Hashable], n_rows: int) -> Encoded:
     """Row `rows[i]` holds item `codes[i]`."""
     starts = offsets(np.bincount(rows, minlength=n_rows))
-    return starts, _by_row(np.require(rows, np.int64, "CW"), np.require(codes, np.int64, "CW"), starts.copy()), items
+    return (
+        starts,
+        _by_row(np.require(rows, np.int64, ["C", "W"]), np.require(codes, np.int64, ["C", "W"]), starts.copy()),
+        items,
+    )
 
 
 @kernel

@@ -8,19 +8,20 @@ from typing import Any
 
 def natural_order(items: Sequence[Hashable]) -> list[int]:
     """The positions of `items`, sorted: numbers by value, then text, then the rest by type and repr."""
-    keys: Sequence = items if set(map(type, items)) in ({int}, {str}) else [_key(item) for item in items]
+    keys: Sequence = items if set(map(type, items)) in ({int}, {str}) else [sort_key(item) for item in items]
     return sorted(range(len(items)), key=keys.__getitem__)
 
 
-def _key(item: object) -> tuple:
+def sort_key(item: object) -> tuple:
+    """Comparable for any two items, and the same under any hash seed."""
     if isinstance(item, Real):
         return 0, item
     if isinstance(item, str):
         return 1, item
     if isinstance(item, tuple):
-        return 2, [_key(part) for part in item]
+        return 2, [sort_key(part) for part in item]
     if isinstance(item, frozenset):
-        return 3, sorted(map(_key, item))
+        return 3, sorted(map(sort_key, item))
     return 4, type(item).__name__, repr(item)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from rulemine.model.items import label
+from rulemine.model.items import label, sort_key
 from rulemine.model.stats import Stats
 
 SHOWN = 20
@@ -63,7 +63,7 @@ class Result(ABC):
 
     def digest(self) -> str:
         """A fingerprint of the answer: the same whichever algorithm found it, given one item order."""
-        digest = hashlib.sha256(repr((self.origin.items, self.origin.n_rows)).encode())
+        digest = hashlib.sha256(repr((list(map(sort_key, self.origin.items)), self.origin.n_rows)).encode())
         for array in self._arrays():
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
@@ -114,4 +114,5 @@ class Result(ABC):
 
     def _repr_html_(self) -> str:
         title, table = self._shown()
-        return f"<p>{title}</p>{table.to_html(index=False, border=0) if len(table) else ''}"
+        html = table.to_html(index=False, border=0) if len(table) else ""
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{title}</p>{html}</div>'

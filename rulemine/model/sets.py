@@ -13,7 +13,7 @@ from numpy import ndarray
 from rulemine.kernels import inner, kernel
 from rulemine.model.limits import check_memory
 from rulemine.model.progress import slices
-from rulemine.model.sorting import sort_range, sort_sets
+from rulemine.model.sorting import count_codes, sort_range, sort_sets
 
 
 def offsets(sizes: ndarray) -> ndarray:
@@ -137,8 +137,8 @@ def inverse(order: ndarray) -> ndarray:
 def _take(starts: ndarray, codes: ndarray, which: ndarray, new_starts: ndarray) -> ndarray:
     taken = np.empty(new_starts[-1], np.int32)
     for i in range(len(which)):
-        source = starts[which[i]] - new_starts[i]
-        for j in range(new_starts[i], new_starts[i + 1]):
+        source = np.uint64(starts[which[i]] - new_starts[i])
+        for j in range(np.uint64(new_starts[i]), np.uint64(new_starts[i + 1])):
             taken[j] = codes[source + j]
     return taken
 
@@ -187,10 +187,3 @@ def _recode(
                 new[n] = new[j]
                 n += new[j] != new[n - 1]
         new_starts[i + 1] = n
-
-
-@inner
-def count_codes(codes: ndarray, counts: ndarray) -> None:
-    """Add one to the count of each code."""
-    for code in codes:
-        counts[code] += 1

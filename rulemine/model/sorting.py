@@ -14,9 +14,9 @@ def sort_sets(starts: ndarray, codes: ndarray, by_size: bool) -> tuple[ndarray, 
     there are sorted on from the first item that the number had no room for.
     """
     n = len(starts) - 1
-    used = np.zeros(codes.max(initial=0) + 1, bool)
-    used[codes] = True
-    digit, position_bits, longest = np.cumsum(used), n.bit_length(), int(np.diff(starts).max(initial=0))
+    used = np.zeros(codes.max(initial=0) + 1, np.int64)
+    count_codes(codes, used)
+    digit, position_bits, longest = np.cumsum(used > 0), n.bit_length(), int(np.diff(starts).max(initial=0))
     base, depth = int(digit[-1]) + 1, 0
     while depth < longest and (longest + 1 if by_size else 1) * base ** (depth + 1) < 1 << 63 - position_bits:
         depth += 1
@@ -99,3 +99,10 @@ def _sort_some(starts: ndarray, codes: ndarray, order: ndarray, differs: ndarray
                 stack[top, 0], stack[top, 1], stack[top, 2] = a, b, d
                 top += 1
     return top
+
+
+@inner
+def count_codes(codes: ndarray, counts: ndarray) -> None:
+    """Add one to the count of each code."""
+    for code in codes:
+        counts[np.uint32(code)] += 1

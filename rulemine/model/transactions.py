@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from html import escape
-from itertools import chain
+from itertools import compress
 from os import PathLike
 from typing import Any, TypeAlias, Unpack
 
@@ -14,8 +14,9 @@ import pandas as pd
 from numpy import ndarray
 
 from rulemine.model import frames
+from rulemine.model.baskets import encode_baskets
 from rulemine.model.items import case_twins, label, natural_order, plural
-from rulemine.model.sets import Sets, offsets
+from rulemine.model.sets import Sets
 
 Data: TypeAlias = "Transactions | Iterable[Iterable[Hashable]] | pd.DataFrame"
 
@@ -54,7 +55,7 @@ class Transactions:
         elif isinstance(baskets, pd.DataFrame) or frames.is_matrix(baskets):
             self._fill(*frames.encode(pd.DataFrame(baskets), None, {}, amounts=True), name)
         else:
-            self._fill(*_encode(baskets), name)
+            self._fill(*encode_baskets(baskets), name)
         if item_order is not None:
             self._reorder(item_order)
 
@@ -127,30 +128,34 @@ class Transactions:
         exports.write_text(self, path, spmf=True)
 
     def _fill(self, starts: ndarray, codes: ndarray, items: Sequence[Hashable], name: str | None) -> None:
-        items = [item.item() if isinstance(item, np.number | np.str_ | np.bool_) else item for item in items]
         if len(codes) and not 0 <= codes.min() <= codes.max() < len(items):
             raise ValueError("Every code must be the position of an item.")
         if not len(starts) or starts[0] != 0 or starts[-1] != len(codes) or (np.diff(starts) < 0).any():
             raise ValueError("The rows' starts must rise from 0 to the number of codes.")
-        rows = Sets(np.require(starts, np.int64, "CW"), np.require(codes, np.int32, "CW"))
-        real = rows.tally(len(items)) > 0
-        real &= ~pd.isna(np.fromiter(items, object, len(items)))
-        used = np.flatnonzero(real)
+        rows = Sets(np.require(starts, np.int64, ["C", "W"]), np.require(codes, np.int32, ["C", "W"]))
+        used = np.flatnonzero(rows.tally(len(items)))
+        kept = [items[code] for code in used.tolist()]
+        if not set(map(type, kept)) <= {int, str}:
+            real = ~pd.isna(np.fromiter(kept, object, len(kept)))
+            used = used[real]
+            kept = [x.item() if isinstance(x, np.number | np.str_ | np.bool_) else x for x in compress(kept, real)]
+        order = natural_order(kept)
         self.name = name
-        self._recode(rows, items, used[natural_order([items[code] for code in used.tolist()])])
+        self._recode(rows, len(items), used[order], map(kept.__getitem__, order))
 
     def _reorder(self, item_order: Iterable[Hashable]) -> None:
         if isinstance(item_order, set | frozenset):
             raise TypeError("item_order must be a list or tuple: a set has no order.")
         code_of = {item: code for code, item in enumerate(self.items)}
         first = [code_of.pop(item) for item in item_order if item in code_of]
-        self._recode(self.rows, self.items, np.array([*first, *code_of.values()], int))
+        order = [*first, *code_of.values()]
+        self._recode(self.rows, len(order), np.array(order, int), map(self.items.__getitem__, order))
 
-    def _recode(self, rows: Sets, items: Sequence[Hashable], order: ndarray) -> None:
-        """Keep the items whose codes are in `order`, and number them in that order."""
-        new_code = np.full(len(items), -1, np.int32)
+    def _recode(self, rows: Sets, n_codes: int, order: ndarray, items: Iterable[Hashable]) -> None:
+        """Keep the codes that are in `order`, which stand for these `items`, and number them in that order."""
+        new_code = np.full(n_codes, -1, np.int32)
         new_code[order] = np.arange(len(order))
-        self.items = tuple(items[code] for code in order.tolist())
+        self.items = tuple(items)
         self.rows = rows.recoded(new_code)
         self.counts = self.rows.tally(len(order))
 
@@ -165,8 +170,9 @@ class Transactions:
         if not isinstance(which, slice):
             return frozenset(self.items[code] for code in self.rows[which])
         rows = self.rows.take(np.arange(len(self))[which])
-        part = Transactions(self, name=self.name and f"{self.name}, {len(rows):,} rows")
-        part._recode(rows, self.items, np.unique(rows.codes))
+        part = Transactions(self, name=self.name and self.name + " (part)" * (len(rows) < len(self)))
+        used = np.flatnonzero(rows.tally(len(self.items)))
+        part._recode(rows, len(self.items), used, map(self.items.__getitem__, used.tolist()))
         return part
 
     def label(self, codes: Iterable[int]) -> str:
@@ -201,30 +207,3 @@ class Transactions:
         html = table.to_html(index=False, border=0) if top else ""
         html += note and f"<p>{escape(note)}</p>"
         return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(head)}</p>{html}</div>'
-
-
-def _encode(baskets: Any) -> frames.Encoded:
-    if isinstance(baskets, str | bytes | PathLike):
-        raise TypeError(f"Expected baskets, not the text or path {baskets!r:.60}. To read a file, use rm.read.")
-    if isinstance(baskets, Mapping):
-        raise TypeError("Expected baskets, not a dict. If its values are the baskets, pass its .values().")
-    if not isinstance(baskets, Iterable):
-        raise TypeError(f"Expected a list of baskets, not {type(baskets).__name__}.")
-    rows = list(baskets)
-    if not set(map(type, rows)) <= {list, tuple, set, frozenset}:
-        rows = [_basket(row, number) for number, row in enumerate(rows)]
-    flat = list(chain.from_iterable(rows))
-    try:
-        code_of = {item: code for code, item in enumerate(dict.fromkeys(flat))}
-    except TypeError as error:
-        raise TypeError(f"An item must be hashable, like a string, a number or a tuple: {error}.") from None
-    codes = np.fromiter(map(code_of.__getitem__, flat), np.int32, len(flat))
-    return offsets(np.fromiter(map(len, rows), int, len(rows))), codes, list(code_of)
-
-
-def _basket(row: Any, number: int) -> list[Hashable]:
-    if isinstance(row, str | bytes):
-        raise TypeError(f"Basket {number} is {row!r:.60}, and a string is not a basket. Make it a list of items.")
-    if isinstance(row, Mapping) or not isinstance(row, Iterable):
-        raise TypeError(f"Basket {number} is {row!r:.60}, which is not a list or set of items.")
-    return list(row)

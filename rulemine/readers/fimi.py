@@ -10,6 +10,7 @@ import pandas as pd
 from numpy import ndarray
 
 from rulemine.kernels import kernel
+from rulemine.model.baskets import encode_numbers
 from rulemine.model.columns import tidy
 from rulemine.model.sets import offsets
 from rulemine.model.transactions import Transactions
@@ -58,8 +59,8 @@ def parse_fimi(text: bytes, blank_lines: str | None = None, name: str | None = N
     if not numeric:
         sizes, values = _parse_words(text.decode().split("\n")[:-1], first)
     starts = offsets(sizes[kept_lines(sizes > 0, blank_lines, first)])
-    codes, items = pd.factorize(values)
-    return Transactions.from_codes(starts, codes, items.tolist(), name)
+    codes, items = encode_numbers(values) if numeric else pd.factorize(values)
+    return Transactions.from_codes(starts, codes, items, name)
 
 
 def _parse_spmf(text: str, blank_lines: str | None, name: str) -> Transactions:

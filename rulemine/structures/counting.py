@@ -5,7 +5,7 @@ from numpy import ndarray
 
 from rulemine.kernels import inner
 from rulemine.model.run import Mining
-from rulemine.model.sets import count_codes
+from rulemine.model.sorting import count_codes
 from rulemine.structures.levels import Level
 from rulemine.structures.prefix_tree import PrefixTree, subset, tree_leading_to
 from rulemine.structures.rows import Rows

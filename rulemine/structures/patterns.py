@@ -54,17 +54,18 @@ class Patterns:
 
 def spell(tables: Sequence[ndarray], extra: Sequence[int] = ()) -> tuple[Sets, ndarray]:
     """The patterns whose count is not 0, each with the `extra` items, as sets in no order; and their counts."""
-    parts, counts = [], []
+    listed = [table[:, COUNT] > 0 for table in tables]
+    counts, sizes = (
+        np.concatenate([t[:, column][rows] for t, rows in zip(tables, listed, strict=True)]) for column in (COUNT, SIZE)
+    )
+    starts, n = offsets(sizes + len(extra)), 0
+    check_memory(8 * starts[-1] + 64 * len(counts), "Listing the itemsets")
+    codes = np.empty(starts[-1], np.int32)
     for table in tables:
-        rows = np.flatnonzero(table[:, COUNT])
-        starts = offsets(table[rows, SIZE] + len(extra))
-        check_memory(8 * starts[-1] + 64 * len(rows), "Listing the itemsets")
-        codes = np.empty(starts[-1], np.int32)
-        for start, stop in slices(len(rows), "Listing the itemsets"):
-            _spell(table, rows, np.array(extra, np.int32), starts, codes, start, stop)
-        parts.append(Sets(starts, codes))
-        counts.append(table[rows, COUNT])
-    return Sets.chain(parts), np.concatenate(counts, dtype=np.int64)
+        number = np.empty(len(table), np.int32)
+        for start, stop in slices(len(table), "Listing the itemsets"):
+            n = _spell(table, np.array(extra, np.int32), number, starts, codes, n, start, stop)
+    return Sets(starts, codes), counts.astype(np.int64)
 
 
 @inner
@@ -92,12 +93,21 @@ def _add_combinations(table: ndarray, first: int, alpha: int, header: ndarray) -
 
 @inner
 def _spell(
-    table: ndarray, rows: ndarray, extra: ndarray, starts: ndarray, codes: ndarray, start: int, stop: int
-) -> None:
-    for i in range(start, stop):
-        pattern = rows[i]
-        for j in range(starts[i], starts[i + 1] - len(extra)):
-            codes[j], pattern = table[pattern, ITEM], table[pattern, PARENT]
-        for j in range(len(extra)):
-            codes[starts[i + 1] - 1 - j] = extra[j]
-        sort_range(codes, starts[i], starts[i + 1])
+    table: ndarray, extra: ndarray, number: ndarray, starts: ndarray, codes: ndarray, n: int, start: int, stop: int
+) -> int:
+    """Write patterns as sets n, n + 1…, each from its nearest ancestor that is written already. Returns the next n."""
+    for row in range(start, stop):
+        if table[row, COUNT] == 0:
+            continue
+        first, at, number[row] = starts[n], starts[n + 1] - 1, n
+        item, above = table[row, ITEM], table[row, PARENT]
+        while above and table[above, COUNT] == 0:
+            codes[at], above, at = table[above, ITEM], table[above, PARENT], at - 1
+        source, begin = (codes, starts[number[above]]) if above else (extra, 0)
+        for j in range(at - first):  # the ancestor's items are in order: pass the new one along to its place
+            code = source[np.uint64(begin + j)]
+            codes[np.uint64(first + j)], item = min(code, item), max(code, item)
+        codes[at], n = item, n + 1
+        if at < starts[n] - 1:
+            sort_range(codes, first, starts[n])
+    return n
