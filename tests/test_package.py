@@ -1,0 +1,72 @@
+"""The package as a whole: its layers, interrupts, and the examples in the manual."""
+
+import ast
+import doctest
+import os
+import re
+import subprocess
+import sys
+import threading
+from _thread import interrupt_main
+from pathlib import Path
+
+import pytest
+
+import rulemine as rm
+from rulemine.kernels import compile_all
+from rulemine.paths import PACKAGE
+
+ROOT = Path(__file__).parent.parent
+LAYERS = [
+    {"kernels", "paths"},
+    {"model"},
+    {"structures"},
+    {"readers", "datasets"},
+    {"algorithms"},
+    {"engine"},
+    {"analysis", "storage"},
+    {"teaching", "plots", "experiments"},
+    {"collection", "cli", "__main__"},
+]
+
+
+def test_imports_point_down():
+    layer = {name: i for i, names in enumerate(LAYERS) for name in names}
+    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
+        own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("rulemine."):
+                assert layer[node.module.split(".")[1]] <= layer[own], f"{path} imports {node.module}"
+
+
+def test_importing_is_light_and_order_ignores_the_hash_seed():
+    code = """
+import sys, rulemine as rm
+print(rm.mine([{"x", "y", ("t", 1), 2}, {"y", "x", frozenset("ab")}], min_count=1, progress=False).digest())
+assert not {"matplotlib", "IPython", "ipywidgets", "papermill", "scipy.stats"} & set(sys.modules)
+"""
+    outputs = {
+        subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed})
+        for seed in "12"
+    }
+    assert len(outputs) == 1
+
+
+@pytest.mark.parametrize("name", ["ais", "apriori", "fpgrowth", "close", "aclose", "titanic", "prince", "count"])
+def test_an_interrupt_stops_a_long_call(name):
+    compile_all()
+    db, miner = rm.datasets.load("chess"), getattr(rm, name)
+    before = miner(db, min_support=0.95)
+    threading.Timer(0.2, interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        miner(db, min_support=0.02, max_results=None)
+    assert miner(db, min_support=0.95) == before
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/architecture.md"])
+def test_the_manuals_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page, page, 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
+    assert tried and not failed
