@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar=("NAME", "VALUE"),
         help="set a parameter in the notebooks that have it; may be repeated",
     )
+    run.add_argument("--scheduler", metavar="ADDRESS", help="measure an experiment's points on this Dask cluster")
     run.add_argument(
         "--refresh",
         action="store_true",
@@ -66,6 +67,8 @@ def _run(args: argparse.Namespace) -> int:
     out = Path(args.out).expanduser().resolve()
     places = choose(args.notebooks, out)
     given = {name: _value(text) for name, text in args.parameters}
+    if args.scheduler:
+        given["scheduler"] = args.scheduler
     check_parameters(list(given), list(places))
     profile = args.profile or ("recorded" if args.refresh else "quick")
     failed = build(places, {"profile": profile, "out_dir": str(out)} | given, out, args.refresh)
