@@ -21,7 +21,6 @@ import rulemine as rm
 from rulemine.model.thresholds import least_count
 
 PYFIM = {"fpgrowth": fim.fpgrowth, "eclat": fim.eclat}
-RUSKET = {"fpgrowth": rusket.fpgrowth, "eclat": rusket.eclat}
 CONFIDENCE = 0.9
 
 
@@ -79,7 +78,7 @@ class Cell:
         return PYFIM[method](rows, target="s" if target == "frequent" else target[0], supp=-self.count, **options)
 
     def rusket(self, method: str, matrix: Any) -> pd.DataFrame:
-        return RUSKET[method](matrix, self.support)
+        return rusket.fpgrowth(matrix, self.support, method=method, use_colnames=False)
 
     def each(self, tool: str, call: Callable[[str], Any], answer: Callable[[Any], list[int]]) -> list[Contender]:
         return [Contender(f"{tool} {method}", partial(call, method), answer) for method in PYFIM]
@@ -92,9 +91,7 @@ class Cell:
                 *self.each("rusket", lambda method: self.rusket(method, data.matrix), self.of_frame),
                 Contender("mlxtend fpgrowth", lambda: mlxtend.fpgrowth(frame, self.support), self.of_frame),
             ],
-            "closed": [
-                Contender("rusket LCM", lambda: rusket.LCM(data.matrix, min_support=self.support).mine(), self.of_frame)
-            ],
+            "closed": [Contender("rusket LCM", partial(self.rusket, "lcm", data.matrix), self.of_frame)],
             "maximal": [Contender("mlxtend fpmax", lambda: mlxtend.fpmax(frame, self.support), self.of_frame)],
             "generators": [],
         }

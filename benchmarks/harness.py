@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import psutil
 
 MEMORY = 14 << 30
+COLD = 0.5  # seconds allowed to a first call for imports and fresh memory, and never counted in a bound
 
 
 class Contender(NamedTuple):
@@ -31,7 +32,7 @@ def measure(contender: Contender, limit: float) -> dict[str, Any]:
     process.start()
     theirs.close()
     try:
-        if not ours.poll(limit):
+        if not ours.poll(limit + COLD):
             return {"seconds": limit, "stopped": "time"}
         ours.recv()
         return ours.recv()

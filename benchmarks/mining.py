@@ -69,7 +69,7 @@ def race(contenders: list[Contender], target: float, patience: float) -> dict[st
         if contender.name == "rulemine":
             limit = max(patience, 1.5 * target * result["seconds"])
         elif "answer" in result and not mine:
-            limit = min(limit, 0.3 + 2 * result["seconds"])
+            limit = min(limit, 2 * result["seconds"])
     return found
 
 
@@ -105,7 +105,7 @@ def main() -> None:
     parser.add_argument(
         "--log", type=Path, default=Path("build/benchmarks/mining.jsonl"), help="delete it to start anew"
     )
-    parser.add_argument("--patience", type=float, default=4, help="seconds that the first peer is always given")
+    parser.add_argument("--patience", type=float, default=2, help="seconds that the first peer is always given")
     args = parser.parse_args()
     tasks, log = args.tasks or list(TASKS), Log(args.log)
     compile_all()

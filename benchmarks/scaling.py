@@ -7,7 +7,7 @@ import tempfile
 import threading
 from _thread import interrupt_main
 from pathlib import Path
-from time import perf_counter, sleep
+from time import perf_counter
 
 import numpy as np
 
@@ -17,12 +17,18 @@ from rulemine.readers import write_fimi
 
 FROM_FILE = """
 import resource, sys, time, rulemine as rm
-rm.mine([[item] for item in range(99)], min_count=1)
+rm.mine(rm.readers.parse_fimi("\\n".join(map(str, range(99))).encode()), min_count=1)  # loads the kernels
 began = time.perf_counter(); db = rm.read(sys.argv[1])
 read = time.perf_counter(); n = len(rm.mine(db, min_support=0.002, progress=False))
 peak = int(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1]) / 1024
-print(f"| {len(db):,} | {n:,} | {read - began:.2f} | {time.perf_counter() - read:.3f} | {peak:,.0f} |")
+print(len(db), n, read - began, time.perf_counter() - read, peak)
 """
+
+
+def from_file(path: Path) -> None:
+    """The best of three processes."""
+    runs = [subprocess.check_output([sys.executable, "-c", FROM_FILE, path]).split() for _ in range(3)]
+    print("| {:,.0f} | {:,.0f} | {:.3f} | {:.3f} | {:,.0f} |".format(*np.array(runs, float).min(axis=0)))
 
 
 def growth(folder: Path) -> None:
@@ -32,7 +38,7 @@ def growth(folder: Path) -> None:
     path, million = folder / "rows.dat", rm.datasets.quest(1_000_000, 10, 4, seed=1)
     for db in (million[:100_000], million):
         write_fimi(db, path)
-        subprocess.run([sys.executable, "-c", FROM_FILE, path], check=True)
+        from_file(path)
     with (folder / "more.dat").open("wb") as file:  # ten times a million, each with one item of a row changed
         rng = np.random.default_rng(0)
         for _ in range(10):
@@ -40,7 +46,7 @@ def growth(folder: Path) -> None:
             codes[million.rows.starts[:-1]] = rng.integers(len(million.items), size=len(million))
             write_fimi(rm.Transactions.from_codes(million.rows.starts, codes, million.items), path)
             file.write(path.read_bytes())
-    subprocess.run([sys.executable, "-c", FROM_FILE, folder / "more.dat"], check=True)
+    from_file(folder / "more.dat")
 
 
 def first_results(folder: Path) -> None:
@@ -63,8 +69,9 @@ def interrupts() -> None:
     many = rm.mine(chess, min_support=0.4).with_subsets()
     calls = {
         name: lambda name=name: getattr(rm, name)(chess, min_support=0.1, max_results=None, progress=False)
-        for name in ("ais", "apriori", "fpgrowth", "close", "aclose", "titanic", "prince", "count")
+        for name in ("ais", "apriori", "fpgrowth", "close", "aclose", "titanic", "prince")
     }
+    calls["count"] = lambda: rm.count(chess, min_count=1, target="closed", progress=False)
     calls["mine_lattice"] = lambda: rm.mine_lattice(chess, min_support=0.35, max_results=None, progress=False)
     calls["rules"] = lambda: many.rules(min_confidence=0.999, max_results=None, progress=False)
     calls["to_frame"] = many.to_frame
@@ -74,8 +81,8 @@ def interrupts() -> None:
             threading.Timer(after, interrupt_main).start()
             began = perf_counter()
             try:
-                call()
-                sleep(after)
+                while True:
+                    call()
             except KeyboardInterrupt:
                 waits.append(perf_counter() - began - after)
         print(f"| {name} | {max(waits):.2f} |")

@@ -4,14 +4,15 @@ import hashlib
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import event
+import numpy as np
+import pandas as pd
+from numba.core import event, serialize
 from numba.extending import is_jitted
-
-intrinsic: Any = numba.extending.intrinsic  #: for one machine instruction; callers leave out the first argument
 
 
 class Announcer(event.Listener):
@@ -29,6 +30,10 @@ class Announcer(event.Listener):
 
 
 event.register("numba:compile", Announcer())
+
+# Numba calls this Python function whenever a kernel returns an array, and an interrupt that lands inside it comes
+# out as a SystemError. A cache answers without running any Python, so the interrupt waits until the kernel is back.
+serialize._numba_unpickle = cache(serialize._numba_unpickle)
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
@@ -66,4 +71,7 @@ def compile_all() -> None:
     rm.prince(db, min_count=2, progress=False).approximate_basis(reduced=False, progress=False).to_frame()
     rm.mine_lattice(db, min_count=2, progress=False)
     rm.mine([[item] for item in range(99)], min_count=1, progress=False)  # too sparse to share bitsets
-    rm.Transactions.from_matrix(db.counts.reshape(1, -1))
+    parse_fimi(b"words")
+    for order in ("C", "F"):
+        rm.Transactions.from_matrix(np.ones((2, 2), order=order))
+    rm.Transactions.from_frame(pd.DataFrame([[1, 2]]), basket=0, item=1)

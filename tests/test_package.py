@@ -18,7 +18,7 @@ from rulemine.paths import PACKAGE
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    {"kernels", "paths"},
+    {"instructions", "kernels", "paths"},
     {"model"},
     {"structures"},
     {"readers", "datasets"},
@@ -61,6 +61,15 @@ def test_an_interrupt_stops_a_long_call(name):
     with pytest.raises(KeyboardInterrupt):
         miner(db, min_support=0.02, max_results=None)
     assert miner(db, min_support=0.95) == before
+
+
+def test_an_interrupt_between_kernels_is_a_keyboard_interrupt():
+    db = rm.datasets.load("chess")
+    rm.fpgrowth(db, min_support=0.9)
+    for _ in range(60):  # FP-Growth calls a kernel every few microseconds
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.02, interrupt_main).start()
+            rm.fpgrowth(db, min_support=0.3, max_results=None)
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/architecture.md"])

@@ -192,3 +192,14 @@ def test_summary():
     html = rm.Transactions([["<b>x</b>", "<B>x</B>"]], name="<i>")._repr_html_()
     assert "&lt;b&gt;x" in html and "<b>" not in html and "<i>" not in html
     assert "0 rows, 0 items" in rm.Transactions([])._repr_html_()
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (63, 65), (64, 64), (130, 7), (5, 200), (3, 0)])
+def test_a_matrix_gives_its_rows_however_it_is_stored(shape):
+    cells = np.random.default_rng(0).random(shape) < 0.4
+    expected = [frozenset(np.flatnonzero(row).tolist()) for row in cells]
+    strided = np.repeat(cells, 2, axis=1)[:, ::2]
+    for matrix in (cells, np.asfortranarray(cells), strided, 3 * cells, sparse.coo_array(cells), pd.DataFrame(cells)):
+        db = rm.Transactions(matrix)
+        assert list(db) == expected
+        assert db.counts.tolist() == [n for n in cells.sum(axis=0) if n]

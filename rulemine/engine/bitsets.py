@@ -1,18 +1,11 @@
 """Rows as bits: merging equal rows, turning them into one bitset an item, and counting."""
 
-from typing import Any
-
 import numpy as np
 from numpy import ndarray
 
-from rulemine.kernels import inner, intrinsic, kernel
+from rulemine.instructions import popcount, prefetch
+from rulemine.kernels import inner, kernel
 from rulemine.structures.hashing import MIX, new_slots
-
-
-@intrinsic
-def popcount(context: Any, word: Any) -> Any:
-    """The number of ones in a word. LLVM vectorises it."""
-    return word(word), lambda context, builder, signature, args: builder.ctpop(args[0])
 
 
 @inner
@@ -41,27 +34,48 @@ def covers(masks: ndarray, depth: int, bits: ndarray, item: int) -> bool:
 
 
 @kernel
-def project(starts: ndarray, codes: ndarray, weights: ndarray, rows: ndarray, new_code: ndarray) -> tuple:
-    """Some rows with their items renumbered, or dropped for -1, and merged if equal: (starts, codes, weights)."""
-    size = 0
-    for r in rows:
+def gather(starts: ndarray, codes: ndarray, weights: ndarray, rows: ndarray, least: int) -> tuple:
+    """Some rows side by side, without their items below `least`: (starts, codes, weights).
+
+    The rows lie far apart in memory, so each is asked for a little before its turn.
+    """
+    ends, taken = np.zeros(len(rows) + 1, np.int64), np.empty(len(rows), np.int64)
+    sources, size, end = np.empty((len(rows), 2), np.uint64), 0, 0
+    for i, r in enumerate(rows):
+        sources[i, 0], sources[i, 1], taken[i] = starts[r], starts[r + 1], weights[r]
         size += starts[r + 1] - starts[r]
-    ends, kept = np.zeros(len(rows) + 1, np.int64), np.empty(size, np.int32)
-    merged, slots, n = np.empty(len(rows), np.int64), new_slots(len(rows)), 0
-    for r in rows:
+    kept = np.empty(size, np.int32)
+    for i in range(len(rows)):
+        ahead = min(i + 12, len(rows) - 1)
+        prefetch(codes, sources[ahead, 0])
+        prefetch(codes, sources[ahead, 1])
+        for j in range(sources[i, 0], sources[i, 1]):
+            kept[np.uint64(end)] = code = codes[j]
+            end += code >= least
+        ends[i + 1] = end
+    return ends, kept[:end], taken
+
+
+@kernel
+def project(starts: ndarray, codes: ndarray, weights: ndarray, new_code: ndarray, kept: ndarray) -> tuple:
+    """Rows with their items renumbered, or dropped for -1, and equal ones merged: (starts, codes, weights).
+
+    The new codes go into `kept`, which may be `codes`. Each slot remembers the last row that hashed to it, and
+    there are no more slots than stay in the cache. So a few equal rows stay apart, which changes no count.
+    """
+    ends, merged = np.zeros(len(starts), np.int64), np.empty(len(weights), np.int64)
+    slots, digests, n = new_slots(min(len(weights), 1 << 16)), np.empty(len(weights), np.int32), 0
+    for r in range(len(weights)):
         first = end = ends[n]
-        for j in range(np.uint64(starts[r]), np.uint64(starts[r + 1])):
-            code = new_code[np.uint32(codes[j])]
-            kept[np.uint64(end)] = code
-            end += code >= 0
         digest = 0
-        for j in range(np.uint64(first), np.uint64(end)):
-            digest = digest * 1_000_003 + kept[j] + 1
+        for j in range(np.uint64(starts[r]), np.uint64(starts[r + 1])):
+            kept[np.uint64(end)] = code = new_code[np.uint32(codes[j])]
+            digest += (code + 1) * MIX ^ (code + 1) * MIX >> 29
+            end += code >= 0
         slot = (digest * MIX >> 32) & (len(slots) - 1)
-        while slots[slot] and not same(kept, ends[slots[slot] - 1], ends[slots[slot]], kept, first, end):
-            slot = (slot + 1) & (len(slots) - 1)
-        if slots[slot]:
-            merged[slots[slot] - 1] += weights[r]
+        twin, digests[n] = max(slots[slot] - 1, 0), digest
+        if digests[twin] == digests[n] and n and same(kept, ends[twin], ends[twin + 1], kept, first, end):
+            merged[twin] += weights[r]
         else:
             merged[n], ends[n + 1], slots[slot] = weights[r], end, n + 1
             n += 1
@@ -102,11 +116,12 @@ def to_bitsets(starts: ndarray, codes: ndarray, weights: ndarray, n_items: int) 
 
 
 @kernel
-def occurrences(starts: ndarray, codes: ndarray, first: ndarray) -> ndarray:
-    """The rows that hold each item: those of item i are at `first[i]` up to `first[i + 1]`."""
-    rows, at = np.empty(len(codes), np.int32), first.copy()
+def occurrences(starts: ndarray, codes: ndarray, first: ndarray, rows: ndarray) -> None:
+    """List the `rows` that hold each item: those of item i go at `first[i]` up to `first[i + 1]`."""
+    at = first.copy()
     for r in range(len(starts) - 1):
-        for code in codes[starts[r] : starts[r + 1]]:
-            rows[at[code]] = r
+        for j in range(np.uint64(starts[r]), np.uint64(starts[r + 1])):
+            code = np.uint32(codes[j])
+            prefetch(rows, at[code] + 16)
+            rows[np.uint64(at[code])] = r
             at[code] += 1
-    return rows

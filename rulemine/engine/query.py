@@ -47,12 +47,12 @@ class Query:
             raise ValueError(f"{db.label(sorted(both))} cannot be both included and excluded.")
         if len(self.include) > self.max_length:
             raise ValueError(f"include names {len(self.include)} items, and max_length is only {max_length}.")
-        self.rows, self.counts = np.arange(len(db), dtype=np.int32), db.counts.copy()
+        self.rows, self.counts = db.rows, db.counts.copy()
         if self.target == GENERATORS:
             self.counts[db.counts == len(db)] = 0  # an item in every row adds nothing to any set
         elif len(self.include):
-            self.rows = self._with_included(db.rows).astype(np.int32)
-            self.counts = db.rows.take(self.rows).tally(len(db.items))
+            self.rows = db.rows.take(self._with_included(db.rows))
+            self.counts = self.rows.tally(len(db.items))
         self.counts[excluded] = 0
 
     def answer(self, min_count: int, limit: int | None, *, keep: bool = True, max_length: int = TOO_MANY) -> Answer:
@@ -80,8 +80,8 @@ class Query:
         n_tasks = int(len(self.rows) >= goal.min_count) if len(include) else len(names)
         if goal.max_length < TOO_MANY:
             goal = goal._replace(max_length=goal.max_length - len(include[1:]))
-        job = partial(prepare, self.db.rows, self.rows, names, self.counts)
-        data = self.crew.gather("merging rows", [job])[0] if len(self.db.rows.codes) > 5_000_000 else job()
+        job = partial(prepare, self.rows, names, self.counts)
+        data = self.crew.gather("merging rows", [job])[0] if len(self.rows.codes) > 5_000_000 else job()
         n, tables = run_tasks(self.crew, data, goal, n_tasks, min(limit, fitting := _fitting(goal)))
         if fitting < n <= limit or n >= TOO_MANY:
             raise LimitExceeded(f"There are too many sets to {'hold' if goal.keep else 'count'}. Raise the threshold.")

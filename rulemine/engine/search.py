@@ -67,12 +67,8 @@ def search(goal: Goal, space: Space, tails: ndarray, table: ndarray, depth: int,
                 n = first
             depth -= 1
             continue
-        at, end, n_perfect, parent = (
-            frames[depth, NEXT],
-            frames[depth, END],
-            frames[depth, PERFECT],
-            frames[depth, NODE],
-        )
+        at, end = frames[depth, NEXT], frames[depth, END]
+        n_perfect, parent = frames[depth, PERFECT], frames[depth, NODE]
         if n + len(names) > len(table) or end + len(names) > len(tails):
             return depth, n, found, n + len(names), work
         frames[depth, NEXT] += 1

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
-from rulemine.engine.bitsets import occurrences, project, to_bitsets
+from rulemine.engine.bitsets import gather, occurrences, project, to_bitsets
 from rulemine.engine.search import BEFORE, CLOSED, END, FIRST, MAXIMAL, NEXT, STOP, TOO_MANY, Goal, Space, search
 from rulemine.engine.threads import Crew
-from rulemine.kernels import intrinsic, kernel
+from rulemine.instructions import fetch_add
+from rulemine.kernels import kernel
 from rulemine.model.sets import Sets, offsets
 
 TAKEN, DONE, FOUND, HALT = range(4)  #: what the threads share
@@ -30,23 +31,26 @@ class Prepared(NamedTuple):
     shifts: ndarray
 
 
-def prepare(sets: Sets, rows: ndarray, names: ndarray, counts: ndarray) -> Prepared:
-    """Make some `rows` ready for a search over the items `names`, in that order."""
+def prepare(sets: Sets, names: ndarray, counts: ndarray) -> Prepared:
+    """Make rows ready for a search over the items `names`, in that order."""
     rank = np.full(len(counts), -1, np.int32)
     rank[names] = np.arange(len(names))
-    starts, codes, weights = project(sets.starts, sets.codes, np.ones(len(sets), np.int64), rows, rank)
+    starts, codes, weights = project(
+        sets.starts, sets.codes, np.ones(len(sets), np.int64), rank, np.empty_like(sets.codes)
+    )
     first = offsets(Sets(starts, codes).tally(len(names)))
     if shares_bitsets(len(starts), len(names), len(codes)):
         rows, (bits, shifts) = codes[:0], to_bitsets(starts, codes, weights, len(names))
     else:
-        rows, bits, shifts = occurrences(starts, codes, first), np.empty((0, 0), np.int64), np.empty(0, np.int64)
+        rows, bits, shifts = np.empty_like(codes), np.empty((0, 0), np.int64), np.empty(0, np.int64)
+        occurrences(starts, codes, first, rows)
     return Prepared(starts, codes, weights, names, counts[names], first, rows, bits, shifts)
 
 
 def shares_bitsets(n_rows: int, n_items: int, n_codes: int) -> bool:
     """One set of bitsets serves every task if they are short, and pairing them costs less than projecting rows."""
     n_words = n_rows // 64 + 1
-    return n_words <= 256 and n_items**2 * n_words <= 16 * n_codes**2 / n_rows
+    return n_words <= 1024 and n_items**2 * n_words <= 16 * n_codes**2 / n_rows
 
 
 def run_tasks(crew: Crew, data: Prepared, goal: Goal, n_tasks: int, limit: int) -> tuple[int, Sequence[ndarray]]:
@@ -62,17 +66,6 @@ def run_tasks(crew: Crew, data: Prepared, goal: Goal, n_tasks: int, limit: int) 
     finally:
         shared[HALT] = 1
     return sum(found), tables
-
-
-@intrinsic
-def fetch_add(context: Any, array: Any, index: Any, value: Any) -> Any:
-    """Add to an entry of an array in one step that no other thread can split, and return its old value."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(array)(context, builder, args[0]).data
-        return builder.atomic_rmw("add", builder.gep(data, [args[1]]), args[2], "monotonic")
-
-    return array.dtype(array, array.dtype, array.dtype), generate
 
 
 @kernel
@@ -121,27 +114,28 @@ def projection(
     Fills `tails` with the earlier ones (if the target needs them), the task's own, then the later ones.
     Returns (bits, shifts, names, the position of the task's item). The last three arguments are working space.
     """
-    starts, codes, rows, n_touched = data.starts, data.codes, data.rows[data.first[task] : data.first[task + 1]], 0
-    for r in rows:
-        weight = data.weights[r]
+    rows, closing = data.rows[data.first[task] : data.first[task + 1]], goal.target in (CLOSED, MAXIMAL)
+    starts, codes, weights = gather(data.starts, data.codes, data.weights, rows, 0 if closing else task)
+    n_touched = 0
+    for r, weight in enumerate(weights):
         for j in range(np.uint64(starts[r]), np.uint64(starts[r + 1])):
             code = np.uint32(codes[j])
             touched[np.uint64(n_touched)] = code
             n_touched += tally[code] == 0
             tally[code] += weight
     names, n, at = np.empty(n_touched, np.int32), 0, 0
-    for side in range(-1 if goal.target in (CLOSED, MAXIMAL) else 0, 2):
+    for side in range(-1 if closing else 0, 2):
         for code in touched[:n_touched]:
             if tally[code] >= goal.min_count and int(code > task) - int(code < task) == side:
                 names[n], new_code[code], at = data.names[code], n, n if side == 0 else at
                 tails[n, 0], tails[n, 1] = n, data.counts[code] if side == 1 else tally[code]
                 n += 1
     if at == n - 1 and (at == 0 or goal.target != MAXIMAL):  # with no tail, the counts decide alone
-        rows = rows[:0]
-    local_starts, local_codes, weights = project(starts, codes, data.weights, rows, new_code)
+        weights = weights[:0]
+    starts, codes, weights = project(starts, codes, weights, new_code, codes)
     for code in touched[:n_touched]:
         tally[code], new_code[code] = 0, -1
-    bits, shifts = to_bitsets(local_starts, local_codes, weights, np.int64(n))
+    bits, shifts = to_bitsets(starts, codes, weights, np.int64(n))
     return bits, shifts, names[:n], at
 
 

@@ -11,7 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
+from rulemine.kernels import inner
 from rulemine.model.sets import offsets
+
+RECORD, INT_TAG, ROW_TAGS = np.dtype([("tag", "u1"), ("number", "<i4")]), ord("i"), (ord("["), ord("("))
 
 
 def encode_baskets(baskets: Any) -> tuple[ndarray, ndarray, Sequence[Hashable]]:
@@ -52,14 +55,24 @@ def _integers(rows: list[Any], starts: ndarray) -> ndarray | None:
     if not starts[-1] or not isinstance(rows[0], list | tuple) or type(next(chain.from_iterable(rows))) is not int:
         return None
     try:
-        records = np.frombuffer(marshal.dumps(rows, 2), [("tag", "u1"), ("number", "<i4")])[1:]
+        records = np.frombuffer(marshal.dumps(rows, 2), RECORD)[1:]
     except ValueError:
         return None
-    is_int = records["tag"] == ord("i")
-    heads = starts[:-1] + np.arange(len(rows))
-    if len(records) != starts[-1] + len(rows) or not np.array_equal(np.flatnonzero(~is_int), heads):
-        return None
-    return records["number"][is_int]
+    numbers = np.empty(starts[-1], np.int32)
+    return numbers if len(records) == len(numbers) + len(rows) and _unpack(records, starts, numbers) else None
+
+
+@inner
+def _unpack(records: ndarray, starts: ndarray, numbers: ndarray) -> bool:
+    """Copy the numbers, passing over the record that opens each row. Returns whether all were tagged as ints."""
+    odd = 0
+    for row in range(len(starts) - 1):
+        for j in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            record = records[j + np.uint64(row + 1)]
+            numbers[j] = record.number
+            odd |= record.tag ^ INT_TAG
+        odd |= records[starts[row] + row].tag not in ROW_TAGS
+    return not odd
 
 
 def _basket(row: Any, number: int) -> list[Hashable]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from pandas.api.types import is_list_like
 
 from rulemine.kernels import kernel
 from rulemine.model.columns import Bins, attribute, distinct, find, key_codes, listed, quantities
+from rulemine.model.matrices import true_cells
 from rulemine.model.sets import offsets
 
 Encoded = tuple[ndarray, ndarray, list[Hashable]]  # starts, codes, items
@@ -93,26 +94,6 @@ def ragged(sizes: ndarray, cells: ndarray) -> Encoded:
     return offsets(sizes), *distinct(cells)
 
 
-def is_matrix(data: object) -> bool:
-    """Whether `data` is a SciPy sparse matrix, or a two-dimensional array of numbers or booleans."""
-    return hasattr(data, "tocoo") or isinstance(data, ndarray) and data.ndim == 2 and data.dtype.kind in "biuf"
-
-
-def matrix(data: Any, items: Sequence[Hashable] | None) -> Encoded:
-    """Encode a one-hot matrix."""
-    if not is_matrix(data) or data.ndim != 2:
-        raise TypeError("Expected a two-dimensional NumPy or SciPy matrix of numbers or booleans.")
-    names = list(range(data.shape[1]) if items is None else items)
-    if not len(names) == len(set(names)) == data.shape[1]:
-        raise ValueError(f"items= must give {data.shape[1]} different names, one for each column.")
-    data = np.asarray(data) if isinstance(data, ndarray) else data.tocsr()
-    rows, codes = data.nonzero()
-    if data.size and not data.min() >= 0:
-        bad = ~(np.asarray(data[rows, codes]).ravel() > 0)
-        raise ValueError(f"One-hot column {names[codes[bad.argmax()]]!r} holds NaN or a negative number.")
-    return _pairs(rows, codes, names, data.shape[0])
-
-
 def _pairs(rows: ndarray, codes: ndarray, items: list[Hashable], n_rows: int) -> Encoded:
     """Row `rows[i]` holds item `codes[i]`."""
     starts = offsets(np.bincount(rows, minlength=n_rows))
@@ -157,6 +138,8 @@ def _table(frame: pd.DataFrame, bins: Bins | None) -> Encoded:
 
 def _onehot(frame: pd.DataFrame, stated: bool, amounts: bool) -> Encoded:
     """Unless the layout was `stated`, refuse whatever might be another one."""
+    if frame.size and set(frame.dtypes.tolist()) == {np.dtype(bool)}:
+        return *true_cells(frame.to_numpy()), frame.columns.tolist()
     holders: dict[Hashable, ndarray] = {}
     ids, counted, blank, zeros = [], [], [], False
     for name, column in frame.items():

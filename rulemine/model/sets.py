@@ -175,11 +175,12 @@ def _recode(
     for i in range(start, stop):
         first = n = new_starts[i]
         last, rising = -1, True
-        for code in codes[starts[i] : starts[i + 1]]:
-            if new_code[code] >= 0:
-                new[n] = new_code[code]
-                rising &= new[n] > last
-                last, n = new[n], n + 1
+        for j in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+            code = new_code[np.uint32(codes[j])]
+            if code >= 0:
+                new[np.uint64(n)] = code
+                rising &= code > last
+                last, n = code, n + 1
         if not rising:
             sort_range(new, first, n)
             end, n = n, first + 1

@@ -16,6 +16,7 @@ from numpy import ndarray
 from rulemine.model import frames
 from rulemine.model.baskets import encode_baskets
 from rulemine.model.items import case_twins, label, natural_order, plural
+from rulemine.model.matrices import encode_matrix, is_matrix
 from rulemine.model.sets import Sets
 
 Data: TypeAlias = "Transactions | Iterable[Iterable[Hashable]] | pd.DataFrame"
@@ -51,8 +52,8 @@ class Transactions:
         if isinstance(baskets, Transactions):
             vars(self).update(vars(baskets), name=name or baskets.name)
         elif hasattr(baskets, "tocoo"):
-            self._fill(*frames.matrix(baskets, None), name)
-        elif isinstance(baskets, pd.DataFrame) or frames.is_matrix(baskets):
+            self._fill(*encode_matrix(baskets, None), name)
+        elif isinstance(baskets, pd.DataFrame) or is_matrix(baskets):
             self._fill(*frames.encode(pd.DataFrame(baskets), None, {}, amounts=True), name)
         else:
             self._fill(*encode_baskets(baskets), name)
@@ -107,7 +108,7 @@ class Transactions:
         cls, matrix: Any, items: Sequence[Hashable] | None = None, *, name: str | None = None
     ) -> Transactions:
         """From a one-hot NumPy or SciPy matrix whose columns are `items`, by default 0, 1, 2…"""
-        return cls.from_codes(*frames.matrix(matrix, items), name)
+        return cls.from_codes(*encode_matrix(matrix, items), name)
 
     def checked(self) -> Transactions:
         """These transactions, after a warning if some items differ only by case."""
@@ -133,7 +134,8 @@ class Transactions:
         if not len(starts) or starts[0] != 0 or starts[-1] != len(codes) or (np.diff(starts) < 0).any():
             raise ValueError("The rows' starts must rise from 0 to the number of codes.")
         rows = Sets(np.require(starts, np.int64, ["C", "W"]), np.require(codes, np.int32, ["C", "W"]))
-        used = np.flatnonzero(rows.tally(len(items)))
+        counts = rows.tally(len(items))
+        used = np.flatnonzero(counts)
         kept = [items[code] for code in used.tolist()]
         if not set(map(type, kept)) <= {int, str}:
             real = ~pd.isna(np.fromiter(kept, object, len(kept)))
@@ -141,7 +143,7 @@ class Transactions:
             kept = [x.item() if isinstance(x, np.number | np.str_ | np.bool_) else x for x in compress(kept, real)]
         order = natural_order(kept)
         self.name = name
-        self._recode(rows, len(items), used[order], map(kept.__getitem__, order))
+        self._recode(rows, counts, used[order], map(kept.__getitem__, order))
 
     def _reorder(self, item_order: Iterable[Hashable]) -> None:
         if isinstance(item_order, set | frozenset):
@@ -149,15 +151,17 @@ class Transactions:
         code_of = {item: code for code, item in enumerate(self.items)}
         first = [code_of.pop(item) for item in item_order if item in code_of]
         order = [*first, *code_of.values()]
-        self._recode(self.rows, len(order), np.array(order, int), map(self.items.__getitem__, order))
+        self._recode(self.rows, self.counts, np.array(order, int), map(self.items.__getitem__, order))
 
-    def _recode(self, rows: Sets, n_codes: int, order: ndarray, items: Iterable[Hashable]) -> None:
+    def _recode(self, rows: Sets, counts: ndarray, order: ndarray, items: Iterable[Hashable]) -> None:
         """Keep the codes that are in `order`, which stand for these `items`, and number them in that order."""
-        new_code = np.full(n_codes, -1, np.int32)
+        new_code = np.full(len(counts), -1, np.int32)
         new_code[order] = np.arange(len(order))
         self.items = tuple(items)
         self.rows = rows.recoded(new_code)
-        self.counts = self.rows.tally(len(order))
+        self.counts = counts[order]
+        if self.counts.sum() > len(self.rows.codes):  # a row named an item twice
+            self.counts = self.rows.tally(len(order))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -171,8 +175,8 @@ class Transactions:
             return frozenset(self.items[code] for code in self.rows[which])
         rows = self.rows.take(np.arange(len(self))[which])
         part = Transactions(self, name=self.name and self.name + " (part)" * (len(rows) < len(self)))
-        used = np.flatnonzero(rows.tally(len(self.items)))
-        part._recode(rows, len(self.items), used, map(self.items.__getitem__, used.tolist()))
+        used = np.flatnonzero(counts := rows.tally(len(self.items)))
+        part._recode(rows, counts, used, map(self.items.__getitem__, used.tolist()))
         return part
 
     def label(self, codes: Iterable[int]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from rulemine.kernels import kernel
+from rulemine.kernels import inner
 from rulemine.model.baskets import encode_numbers
 from rulemine.model.columns import tidy
 from rulemine.model.sets import offsets
@@ -39,11 +39,9 @@ class FimiFile:
         with naming_errors(path, self.encoding), open_text(path, self.encoding) as file:
             text = file.read()
             is_spmf = kind == ".spmf" or "@" in text and re.search(r"(?m)^@(ITEM=|CONVERTED)", text)
-            return (
-                _parse_spmf(text, self.blank_lines, name)
-                if is_spmf
-                else parse_fimi(text.encode(), self.blank_lines, name)
-            )
+            if is_spmf:
+                return _parse_spmf(text, self.blank_lines, name)
+            return parse_fimi(text.encode(), self.blank_lines, name)
 
 
 def write_fimi(db: Transactions, path: str | PathLike[str]) -> None:
@@ -55,8 +53,12 @@ def write_fimi(db: Transactions, path: str | PathLike[str]) -> None:
 def parse_fimi(text: bytes, blank_lines: str | None = None, name: str | None = None, first: int = 1) -> Transactions:
     """The baskets of FIMI text whose lines end in a newline character and are numbered from `first`."""
     text = text if text.endswith(b"\n") else text + b"\n"
-    sizes, values, numeric = _parse_numbers(np.frombuffer(text, np.uint8), text.count(b"\n"))
-    if not numeric:
+    for dtype, most_digits in ((np.int32, 9), (np.int64, 18)):  # the smaller type saves a third of the memory
+        sizes, values = np.zeros(text.count(b"\n"), np.int64), np.empty(len(text) // 2, dtype)
+        if numeric := _parse_numbers(np.frombuffer(text, np.uint8), most_digits, sizes, values):
+            values = values[: sizes.sum()]
+            break
+    else:
         sizes, values = _parse_words(text.decode().split("\n")[:-1], first)
     starts = offsets(sizes[kept_lines(sizes > 0, blank_lines, first)])
     codes, items = encode_numbers(values) if numeric else pd.factorize(values)
@@ -92,13 +94,12 @@ def _parse_words(lines: list[str], first: int) -> tuple[ndarray, ndarray]:
     return np.array([len(row) for row in rows]), np.array(words, object)
 
 
-@kernel
-def _parse_numbers(text: ndarray, n_lines: int) -> tuple[ndarray, ndarray, bool]:
-    """How many numbers each line has, the numbers, and whether the text held nothing else."""
-    sizes, values = np.zeros(n_lines, np.int64), np.empty(len(text) // 2, np.int64)
+@inner
+def _parse_numbers(text: ndarray, most_digits: int, sizes: ndarray, values: ndarray) -> bool:
+    """Fill in how many numbers each line has, and the numbers. Returns whether the text held nothing else."""
     line = n = value = digits = 0
     for byte in text:
-        if ZERO <= byte <= NINE and digits < 18 and (value > 0 or digits == 0):
+        if ZERO <= byte <= NINE and digits < most_digits and (value > 0 or digits == 0):
             value = 10 * value + (byte - ZERO)
             digits += 1
         elif byte in (SPACE, TAB, NEWLINE):
@@ -108,5 +109,5 @@ def _parse_numbers(text: ndarray, n_lines: int) -> tuple[ndarray, ndarray, bool]
                 n, value, digits = n + 1, 0, 0
             line += byte == NEWLINE
         else:
-            return sizes, values[:0], False
-    return sizes, values[:n], True
+            return False
+    return True

@@ -33,12 +33,18 @@ def gen_bgrs(run: Mining, generators: Generators, order: Order, min_confidence: 
 
 def with_bases(run: Run, classes: Classes, edges: ndarray, min_confidence: float) -> Lattice:
     """The lattice of some classes and their (lower, upper) edges, which may be in any order."""
-    edges = np.column_stack(np.divmod(np.sort(edges[:, 0] * len(classes) + edges[:, 1]), len(classes)))
-    lattice = Lattice(**vars(classes), edges=edges, min_confidence=min_confidence)
+    keys = edges[:, 0] << 32 | edges[:, 1]
+    keys.sort()
+    lattice = Lattice(**vars(classes), edges=pairs_of(keys), min_confidence=min_confidence)
     lattice.exact = exact_basis(run, lattice)  # 3, 4
     lattice.approximate = approximate_basis(run, lattice, min_confidence, reduced=True)  # 5, 6
     run.report("bases", lattice=lattice)
     return lattice
+
+
+def pairs_of(keys: ndarray) -> ndarray:
+    """The high and the low half of each number, side by side."""
+    return keys.astype(">i8").view(">i4").reshape(-1, 2).astype(np.int64)
 
 
 def closed_sets(run: Mining, generators: Generators, order: Order) -> tuple[Sets, ndarray]:
@@ -50,22 +56,13 @@ def closed_sets(run: Mining, generators: Generators, order: Order) -> tuple[Sets
     predecessor = np.zeros(len(leaders), np.int64)
     predecessor[number[order.edges[:, 1]]] = number[order.edges[:, 0]]
     own = Sets.of_pairs(closed_of[generators.sets.owners], generators.sets.codes, len(leaders))
-    starts, codes, longest = (
-        np.zeros(len(leaders) + 1, np.int64),
-        generators.bottom.codes,
-        int(run.db.rows.sizes.max()),
-    )
-    starts[1] = len(codes)
+    starts, codes = np.zeros(len(leaders) + 1, np.int64), generators.bottom.codes
+    starts[1], longest = len(codes), int(run.db.rows.sizes.max())
     for start, stop in run.slices(len(leaders) - 1, "deriving the closed sets", most=4_000_000 // (longest + 1) + 1):
         codes = with_room(codes, starts[start + 1] + (stop - start) * longest, "The closed sets")
         derive(starts, codes, predecessor, own.starts, own.codes, start + 1, stop + 1)
-        run.report(
-            "derived",
-            closed=Sets(starts[: stop + 2], codes),
-            c=stop,
-            predecessor=predecessor[stop],
-            closed_of=closed_of,
-        )
+        closed = Sets(starts[: stop + 2], codes)
+        run.report("derived", closed=closed, c=stop, predecessor=predecessor[stop], closed_of=closed_of)
     return Sets(starts, codes[: starts[-1]]), closed_of
 
 
@@ -73,9 +70,8 @@ def exact_basis(run: Run, lattice: Lattice) -> Rules:
     """Each generator implies the rest of its closed set."""
     g = lattice.members[1]
     f = lattice.class_of[g]
-    keep = (lattice.generators.sizes[g] < lattice.closed.sizes[f]) & (
-        lattice.counts[f] >= lattice.origin.min_count
-    )  # 3
+    frequent = lattice.counts[f] >= lattice.origin.min_count
+    keep = frequent & (lattice.generators.sizes[g] < lattice.closed.sizes[f])  # 3
     return rules_of(run, lattice, g[keep], f[keep])  # 4
 
 
@@ -100,10 +96,10 @@ def comparable(run: Run, lattice: Lattice, min_confidence: float) -> ndarray:
     for start, stop in run.slices(n, "following the edges"):
         for c in range(start, stop):
             above = np.sort(reached[1 : climb(first, upper, lattice.counts, min_confidence, c, seen_from, reached)])
-            pairs.append(c * n + above)
+            pairs.append(c << 32 | above)
             run.tally(len(above), "rules")
         check_memory(32 * run.n_found, "The approximate basis")
-    return np.column_stack(np.divmod(np.concatenate(pairs), n))
+    return pairs_of(np.concatenate(pairs))
 
 
 def rules_of(run: Run, lattice: Lattice, g: ndarray, f: ndarray) -> Rules:

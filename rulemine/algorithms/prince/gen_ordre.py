@@ -154,14 +154,8 @@ def link(state: State, c: int, g: int) -> None:
 @inner
 def place(known: Known, state: State, g: int, n_waiting: int, prohibited_lists: bool) -> None:
     """Visit the classes that wait on the stack, all below g, and find g's class and predecessors."""
-    starts, codes, counts, stack, leader, met_by = (
-        known.starts,
-        known.codes,
-        known.counts,
-        state.stack,
-        state.leader,
-        state.met_by,
-    )
+    starts, codes, counts = known.starts, known.codes, known.counts
+    stack, leader, met_by = state.stack, state.leader, state.met_by
     entries, own = state.successors.entries, codes[starts[g] : starts[g + 1]]
     while n_waiting:
         n_waiting -= 1
