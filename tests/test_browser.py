@@ -1,4 +1,4 @@
-"""The stepper in a real JupyterLab, in Chromium, on loopback."""
+"""The stepper and the explorer in a real JupyterLab, in Chromium, on loopback."""
 
 import json
 import os
@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from playwright.sync_api import expect, sync_playwright
 
 import rulemine as rm
+from rulemine import paths
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on the PATH")
@@ -22,7 +23,7 @@ CELL = 'import rulemine as rm\nrm.trace(rm.apriori, rm.datasets.load("pruning"),
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    """A function that saves one cell as a notebook and opens it, in a JupyterLab with settings of its own."""
+    """A function that saves cells as a notebook and opens it, in a JupyterLab with settings of its own."""
     home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
     folders = {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
@@ -45,9 +46,9 @@ def lab(tmp_path_factory):
             )
             page.set_default_timeout(120_000)
 
-            def open_notebook(name, cell):
+            def open_notebook(name, *cells):
                 kernel = {"name": "python3", "display_name": "Python 3"}
-                nbformat.write(new_notebook(cells=[cell], metadata={"kernelspec": kernel}), home / name)
+                nbformat.write(new_notebook(cells=list(cells), metadata={"kernelspec": kernel}), home / name)
                 page.goto(f"http://127.0.0.1:{port}/lab/tree/{name}?reset&token={token}")
                 page.get_by_text("| Idle").wait_for()
                 return page
@@ -58,9 +59,16 @@ def lab(tmp_path_factory):
         server.wait(60)
 
 
-def test_the_stepper_moves_both_ways_and_takes_new_baskets(lab):
-    page = lab("live.ipynb", new_code_cell(CELL))
-    page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+def run_all(page):
+    assert page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")  # false after a cell's error
+
+
+def test_a_walkthrough_runs_and_its_stepper_moves_both_ways_and_takes_new_baskets(lab):
+    cells = nbformat.read(paths.NOTEBOOKS / "walkthroughs/03-apriori.ipynb", as_version=4).cells
+    page = lab("live.ipynb", *cells)
+    run_all(page)
+    at = next(n for n, cell in enumerate(cells) if cell.source.splitlines()[-1].startswith("rm.trace("))
+    page.evaluate(f"jupyterapp.shell.currentWidget.content.scrollToItem({at}, 'start')")
     note = page.locator(".jupyter-widgets .rm-note")
     note.wait_for()
     expect.set_options(timeout=60_000)
@@ -75,26 +83,49 @@ def test_the_stepper_moves_both_ways_and_takes_new_baskets(lab):
     expect(note).to_contain_text("Basket 1 (abc)")
     page.get_by_label("Jump to").select_option("Level 3")
     expect(note).to_contain_text("That gives abc, abd and abe")
-    expect(page.locator(".rm-line.rm-current")).to_contain_text("join")
+    expect(page.locator(".jupyter-widgets .rm-line.rm-current")).to_contain_text("join")
+
+    page.get_by_label("Predict", exact=True).check()
+    page.get_by_text("you will be asked").wait_for()
+    press("Forward")
+    page.get_by_label("counted").check()
+    expect(note).to_contain_text("That gives abc")
+    press("Forward")
+    expect(page.get_by_text("You predicted it")).to_be_visible()
+    expect(note).to_contain_text("abc will be counted")
+    page.get_by_label("Predict", exact=True).uncheck()
+    press("Back")
 
     page.get_by_label("Why").fill("abe")
     page.get_by_label("Why").press("Enter")
-    expect(page.get_by_text("abe is pruned: be is not frequent.")).to_be_visible()
+    expect(page.locator(".jupyter-widgets").get_by_text("abe is pruned: be is not frequent.")).to_be_visible()
 
     page.get_by_label("Threshold").fill("two")
     press("Run")
     expect(page.locator(".rm [role=alert]")).to_contain_text("The threshold is a count")
     expect(note).to_contain_text("That gives abc")
 
-    page.get_by_label("Baskets").fill("<b>tea</b>, $x$\n$x$")
+    page.get_by_label("Baskets", exact=True).fill("<b>tea</b>, $x$\n$x$")
     page.get_by_label("Threshold").fill("50%")
     press("Run")
     expect(note).to_contain_text("starts on 2 baskets")
     expect(page.locator(".rm [role=alert]")).to_have_count(0)
     page.locator(".widget-play button").first.click()
     expect(note).to_contain_text("Step 2")
-    expect(page.locator(".rm-state")).to_contain_text("{$x$, <b>tea</b>}")
-    assert page.locator(".rm-step").evaluate("step => step.scrollWidth <= step.clientWidth")
+    expect(page.locator(".jupyter-widgets .rm-state")).to_contain_text("{$x$, <b>tea</b>}")
+    assert page.locator(".jupyter-widgets .rm-step").evaluate("step => step.scrollWidth <= step.clientWidth")
+
+
+def test_the_explorer_filters(lab):
+    mined = 'rm.mine(rm.datasets.load("pruning"), min_count=2).rules(min_confidence=0.1)'
+    code = f"import rulemine as rm\nfrom rulemine.plots import explore\nexplore({mined})"
+    page, rules = lab("rules.ipynb", new_code_cell(code)), eval(mined)
+    run_all(page)
+    page.get_by_text(f"{len(rules)} of {len(rules)} rules pass").wait_for()
+    page.get_by_label("Item", exact=True).fill("d")
+    passing = [label for label in rules.labels() if "d" in label]
+    page.get_by_text(f"{len(passing)} of {len(rules)} rules pass").wait_for()
+    assert sorted(page.locator(".jupyter-widgets td", has_text="→").all_inner_texts()) == sorted(passing)
 
 
 def test_the_static_twin_reads_in_an_untrusted_notebook(lab):

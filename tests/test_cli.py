@@ -121,7 +121,7 @@ def test_a_run_writes_clean_notebooks_and_offline_pages(capsys):
     notebook, page = read("build/chapter-4/figure-4-06.ipynb"), read("build/chapter-4/figure-4-06.html")
     for text in (notebook, page):
         assert "static twin" in text and not re.search(r"point 1 measured|widget-view|widget-state|it/s", text)
-    assert not re.search(r"<script|<link|url\(.?http|# Parameters", page)
+    assert not re.search(r"<script|<link href=.(?!data:)|url\(.?http|# Parameters", page)
     assert "<title>A title</title>" in page and 'This page was run with profile = "quick".' in page
     walkthrough = read("build/walkthroughs/03-apriori.html")
     assert 'href="../index.html"' in walkthrough and re.search(r"Folded</p>\s*</details>", walkthrough)

@@ -9,7 +9,7 @@ import pytest
 import rulemine as rm
 from rulemine.structures.levels import prune
 from rulemine.teaching import Table, draw, listing, source, table
-from rulemine.teaching.render import panel, render
+from rulemine.teaching.render import ask, panel, render
 from rulemine.teaching.stepper import Stepper
 from rulemine.teaching.typed import parse_baskets, show_baskets
 
@@ -51,6 +51,10 @@ def test_every_step_renders(algorithm, name):
         html = render(step)
         assert step.note in "".join(parsed(html).itertext()) and "<u>" not in html
         assert re.findall(r'rm-line rm-current"[^>]*>► (\d+)', html) == [str(step.line)]
+        if question := step.question:
+            right = [question.right] if isinstance(question.right, str) else question.right
+            labels = parsed(ask(step)).findall(".//label[@class='rm-yes']")
+            assert {"".join(label.itertext()) for label in labels} == set(right)
     assert "<u>" not in trace._repr_html_() and len(trace._repr_html_()) < 60_000
 
 
@@ -65,6 +69,33 @@ def test_nodes_neither_move_nor_overlap(algorithm, name):
         for (x, y, w, h), (u, v, s, t) in combinations(boxes, 2):
             assert x + w <= u or u + s <= x or y + h <= v or v + t <= y
     assert places
+
+
+@pytest.mark.parametrize(
+    "algorithm, name, notes",
+    [
+        (rm.apriori, "pruning", ["is pruned"]),
+        (rm.close, "closure", ["shrinks closure", "it lies inside"]),
+        (rm.aclose, "closure", ["is no generator", "Intersecting"]),
+    ],
+)
+def test_the_static_twin_shows_what_sets_the_algorithm_apart(algorithm, name, notes):
+    twin = traced(algorithm, name)._repr_html_()
+    assert all(note in twin for note in notes)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_predicting_puts_each_question_before_its_step(algorithm):
+    stepper = Stepper(traced(algorithm, "closure"))
+    stepper.predict.value = True
+    assert any(step.question for step in stepper.trace)
+    for step in stepper.trace[1:]:
+        if step.question:
+            stepper.forward.click()
+            assert ask(step) in stepper.quiz.value and stepper.slider.value == step.number - 1
+            assert not stepper.quiz._dom_classes
+        stepper.forward.click()
+        assert render(step) in stepper.screen.value and ask(step) in stepper.quiz.value
 
 
 def test_a_trace_shows_as_one_bundle_and_a_step_as_html():

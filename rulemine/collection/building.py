@@ -12,8 +12,8 @@ from papermill import PapermillExecutionError
 from rulemine import kernels
 from rulemine.collection.cleaning import as_source, clean, save
 from rulemine.collection.execution import execute, parameter_names
-from rulemine.collection.files import INDEX, collection_of
-from rulemine.collection.pages import write_page
+from rulemine.collection.files import INDEX, choose, collection_of
+from rulemine.collection.pages import link_pages, slides_of, write_page
 
 
 def check_parameters(names: list[str], sources: list[Path]) -> None:
@@ -41,21 +41,22 @@ def build(places: dict[Path, Path], parameters: dict[str, Any], out: Path, refre
         except Exception as error:  # a cell's error, a dead kernel, a damaged file: the others still run
             print(f"FAILED {name}: {_explain(error)}", file=sys.stderr, flush=True)
             failed.append(name)
-            for stale in () if refresh else (place, place.with_suffix(".html")):
+            for stale in () if refresh else (place, place.with_suffix(".html"), slides_of(place)):
                 stale.unlink(missing_ok=True)
         else:
             print(f"    done in {time.perf_counter() - start:.1f} s", flush=True)
     if not refresh and "index" not in failed and (top := collection_of(next(iter(places)))):
         index = out / INDEX if (out / INDEX).exists() else top / INDEX
         write_page(nbformat.read(index, as_version=4), out / "index.html", mark_missing=True)
+        link_pages(out / "index.html", [place.with_suffix(".html") for place in choose([str(top)], out).values()])
     return failed
 
 
 def _publish(source: Path, parameters: dict[str, Any], place: Path) -> None:
     notebook = execute(source, parameters)
     clean(notebook)
-    save(notebook, place)
     write_page(notebook, place.with_suffix(".html"))
+    save(notebook, place)
 
 
 def _refresh(source: Path, parameters: dict[str, Any], out: Path) -> None:

@@ -7,6 +7,8 @@ import nbformat
 from nbformat import NotebookNode
 
 from rulemine import paths
+from rulemine.storage.files import replacing
+from rulemine.teaching.player import PLAYER
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -50,11 +52,11 @@ def as_source(notebook: NotebookNode, out: Path) -> None:
 
 
 def save(notebook: NotebookNode, path: Path) -> None:
-    """Write the whole notebook or, if stopped, leave the old one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    draft.replace(path)
+    """Write the notebook or, if stopped, leave the old one. A stepper's full steps go: they are for pages."""
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
+        output.get("data", {}).pop(PLAYER, None)
+    with replacing(path) as draft:
+        draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 
 def _static(outputs: list[NotebookNode]) -> list[NotebookNode]:

@@ -12,6 +12,8 @@ from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpec
 from nbformat import NotebookNode
 
+from rulemine.teaching.player import WANTED
+
 
 class OwnKernel(AsyncKernelManager):
     """A kernel in this interpreter, whichever kernels the user has installed."""
@@ -22,8 +24,8 @@ class OwnKernel(AsyncKernelManager):
             # Above the level of errors, which an interrupted kernel logs as it shuts down.
             argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=50"],
             language="python",
-            # Sets print in the same order on every run, and figures land in the notebook.
-            env={"PYTHONHASHSEED": "0", "MPLBACKEND": "module://matplotlib_inline.backend_inline"},
+            # Sets print in the same order on every run, figures land in the notebook, and traces give every step.
+            env={"PYTHONHASHSEED": "0", "MPLBACKEND": "module://matplotlib_inline.backend_inline", WANTED: "1"},
         )
 
 

@@ -28,7 +28,7 @@ def draw(thing: Transactions | Lattice | Trie) -> Shown:
         view = trie_view(thing)
     else:
         raise TypeError(f"draw takes Transactions, a Lattice or a trie, not {type(thing).__name__}.")
-    return Shown(panel(view), repr(thing))
+    return Shown(panel(view), repr(thing), view)
 
 
 def table(result: Result, columns: Sequence[str] | None = None) -> Shown:
@@ -45,7 +45,7 @@ def table(result: Result, columns: Sequence[str] | None = None) -> Shown:
         frame = frame[list(dict.fromkeys([frame.columns[0], *columns]))]
     rows = (tuple(f"{round(x, 3):g}" if isinstance(x, float) else str(x) for x in row) for row in frame.to_numpy())
     view = Table(result._title(), tuple(map(Entry, range(len(frame)), rows)), tuple(frame))
-    return Shown(panel(view), frame.round(3).to_string(index=False) if len(frame) else view.title)
+    return Shown(panel(view), frame.round(3).to_string(index=False) if len(frame) else view.title, view)
 
 
 def result_view(result: Result) -> Table:

@@ -1,6 +1,7 @@
 """Steps and views as HTML. The stepper and the static pages all go through `render`."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
@@ -11,6 +12,7 @@ from rulemine.teaching.views import SIGNS, Diagram, Entry, Step, Table, Tree, Vi
 
 STYLE = "<style>" + files(__package__).joinpath("style.css").read_text(encoding="utf-8") + "</style>"
 TALLEST_TABLE = 14  # rows; a longer table continues alongside
+HINT = '<p class="rm-ask">Press Forward. Before each decision you will be asked to predict it.</p>'
 
 
 @dataclass(frozen=True, repr=False)
@@ -19,6 +21,7 @@ class Shown:
 
     html: str
     text: str
+    view: View | None = None
 
     def _repr_html_(self) -> str:
         return page(self.html)
@@ -36,9 +39,36 @@ def render(step: Step, brief: bool = False) -> str:
     """A step as HTML with inline SVG. `brief` leaves the pseudocode out."""
     code = "" if brief else pseudocode(step.pseudocode, step.line)
     return (
-        f'<div class="rm-step"><p class="rm-note"><small>Step {step.number} · {escape(step.phase)} · '
-        f"line {step.line}</small><br>{escape(step.note)}</p>"
+        f'<div class="rm-step"><p class="rm-note"><small>{escape(step.place)}</small><br>{escape(step.note)}</p>'
         f'<div class="rm-beside">{code}<div class="rm-state">{"".join(map(panel, step.state))}</div></div></div>'
+    )
+
+
+def series(steps: Iterable[Step]) -> str:
+    """Steps one below another, with the pseudocode wherever it changes."""
+    html, code = "", ""
+    for step in steps:
+        html += "<hr>" + ("" if step.pseudocode == code else pseudocode(step.pseudocode)) + render(step, brief=True)
+        code = step.pseudocode
+    return f'<div class="rm-key">{html}</div>'
+
+
+def ask(step: Step) -> str:
+    """A step's question, if any. Inside an element of class `rm-revealed`, the stylesheet marks the ticks."""
+    if step.question is None:
+        return ""
+    text, choices, right = step.question
+    kind, right = ("radio", [right]) if isinstance(right, str) else ("checkbox", right)
+    boxes = "".join(
+        f'<label class="rm-{"yes" if choice in right else "no"}"><input type="{kind}" name="guess"/>'
+        f"{escape(choice)}</label>"
+        for choice in choices
+    )
+    return (
+        f'<form class="rm-ask" method="dialog"><b>Step {step.number}: {escape(text)}</b><div>{boxes}</div>'
+        f'<span class="rm-how">Tick {"one" if kind == "radio" else "all that apply, or none"}, then go forward.</span>'
+        '<span class="rm-right">✓ You predicted it.</span>'
+        f'<span class="rm-wrong">✗ Not quite. The answer: {escape(", ".join(right) or "none")}.</span></form>'
     )
 
 
@@ -59,15 +89,15 @@ def pseudocode(text: str, line: int | None = None) -> str:
 
 def panel(view: View) -> str:
     """A view under its title."""
-    if isinstance(view, Table):
-        body = _table(view)
-    elif isinstance(view, Tree):
-        body = tree_svg(view)
-    elif isinstance(view, Diagram):
-        body = diagram_svg(view)
-    else:
-        raise TypeError(f"a step shows a Table, a Tree or a Diagram, not {type(view).__name__}")
+    body = _table(view) if isinstance(view, Table) else drawing(view)
     return f'<div class="rm-panel"><b>{escape(view.title)}</b><div class="rm-body">{body}</div></div>'
+
+
+def drawing(view: View) -> str:
+    """A tree or a diagram as SVG."""
+    if not isinstance(view, Tree | Diagram):
+        raise TypeError(f"a step shows a Table, a Tree or a Diagram, not {type(view).__name__}")
+    return tree_svg(view) if isinstance(view, Tree) else diagram_svg(view)
 
 
 def _table(table: Table) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import textwrap
 from collections.abc import Callable
 from typing import Any
@@ -17,10 +18,11 @@ def source(*functions: Callable[..., Any]) -> Shown:
     """The highlighted source of functions, classes or Numba kernels, without their docstrings."""
     text = "\n\n".join(map(_without_docstrings, functions))
     marked = highlight(text, PythonLexer(), HtmlFormatter(nowrap=True))
-    lines = "".join(
-        f'<span class="rm-line" style="--hang:{len(plain) - len(plain.lstrip()) + 6}ch">{line}\n</span>'
-        for plain, line in zip(text.split("\n"), marked.split("\n"), strict=False)
-    )
+    lines = ""
+    for plain, line in zip(text.split("\n"), marked.split("\n"), strict=False):
+        code, *numbers = re.split(r'(<span class="c1"># \d[\d, to]*</span>)$', line)  # kept apart, so as not to wrap
+        hang = len(plain) - len(plain.lstrip()) + 6
+        lines += f'<span class="rm-line" style="--hang:{hang}ch"><span>{code or " "}</span>{"".join(numbers)}\n</span>'
     return Shown(f'<pre class="rm-code rm-source">{lines}</pre>', text)
 
 

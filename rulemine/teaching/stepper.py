@@ -6,7 +6,7 @@ import ipywidgets as widgets
 
 from rulemine.model.limits import LimitExceeded
 from rulemine.model.transactions import Transactions
-from rulemine.teaching.render import page, render
+from rulemine.teaching.render import HINT, ask, page, render
 from rulemine.teaching.tracing import Trace
 from rulemine.teaching.typed import parse_baskets, parse_share, parse_threshold, show_baskets
 
@@ -29,7 +29,8 @@ class Stepper(widgets.VBox):
         self.slider = widgets.IntSlider(description="Step")
         self.play = widgets.Play(interval=1500, show_repeat=False, layout={"width": "80px"})
         self.phase = widgets.Dropdown(description="Jump to")
-        self.message, self.answer, self.screen = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.predict = widgets.Checkbox(description="Predict", indent=False, layout={"width": "auto"})
+        self.message, self.answer, self.quiz, self.screen = (widgets.HTML() for _ in range(4))
         self.run, self.back, self.forward = (
             widgets.Button(description=name, layout={"width": "auto"}) for name in ("Run", "Back", "Forward")
         )
@@ -47,21 +48,24 @@ class Stepper(widgets.VBox):
         rows = [
             [self.baskets, self.threshold, *[self.confidence] * ("min_confidence" in trace.options), self.run],
             [self.message],
-            [self.question, self.answer],
+            [self.question, self.answer, self.predict],
             [self.back, self.forward, self.play, self.slider, self.phase],
         ]
-        super().__init__([*(widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows), self.screen])
+        boxes = [widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows]
+        super().__init__([*boxes, self.quiz, self.screen])
         self.load(trace)
         widgets.link((self.play, "value"), (self.slider, "value"))
         self.slider.observe(self.show, "value")
         self.phase.observe(self.jump, "value")
         self.question.observe(self.explain, "value")
         self.back.on_click(lambda _: self.slider.set_trait("value", self.slider.value - 1))
-        self.forward.on_click(lambda _: self.slider.set_trait("value", self.slider.value + 1))
+        self.forward.on_click(self.advance)
+        self.predict.observe(self.show, "value")
         self.run.on_click(self.record)
 
     def load(self, trace: Trace) -> None:
         self.play.playing = False
+        self.asked: int | None = None  # the step whose question is on show
         self.slider.value = 0
         self.trace = trace
         self.slider.max = self.play.max = len(trace) - 1
@@ -72,7 +76,22 @@ class Stepper(widgets.VBox):
     def show(self, _: object = None) -> None:
         step = self.trace[self.slider.value]
         self.screen.value = page(render(step))
-        self.phase.value = step.phase
+        self.phase.value, self.play.disabled = step.phase, self.predict.value
+        if self.predict.value:
+            self.play.playing = False
+        if self.predict.value and self.asked == step.number:
+            self.quiz.add_class("rm-revealed")
+        else:
+            self.asked, self.quiz.value = None, page(HINT) if self.predict.value else ""
+
+    def advance(self, _: object) -> None:
+        """Go to the next step or, when predicting, first put its question."""
+        ahead = self.trace[min(self.slider.value + 1, self.slider.max)]
+        if self.predict.value and ahead.question and self.asked != ahead.number:
+            self.asked, self.quiz.value = ahead.number, page(ask(ahead))
+            self.quiz.remove_class("rm-revealed")
+        else:
+            self.slider.value = ahead.number
 
     def jump(self, _: object) -> None:
         if self.phase.value not in (None, self.trace[self.slider.value].phase):

@@ -9,7 +9,7 @@ from rulemine.model.limits import LimitExceeded
 from rulemine.model.run import Mining
 from rulemine.model.transactions import Transactions
 from rulemine.teaching.sources import pseudocode_of
-from rulemine.teaching.views import SIGNS, Entry, Step, Table, View
+from rulemine.teaching.views import SIGNS, Entry, Question, Step, Table, View
 
 Codes = tuple[int, ...]  # a set, as rising item codes
 MAX_BASKETS, MAX_ITEMS, MAX_STEPS, MAX_ENTRIES = 50, 30, 1500, 200
@@ -98,11 +98,11 @@ class Story:
     def finish(self, result: Any) -> None:
         """Called with the algorithm's result, for a closing step."""
 
-    def say(self, line: int, note: str, *views: View, key: bool = False) -> None:
-        """Add a step. The static page shows a few of the `key` ones."""
+    def say(self, line: int, note: str, *views: View, key: bool = False, ask: Question | None = None) -> None:
+        """Add a step. A saved notebook shows one `key` step for each of a few lines."""
         if len(self.steps) == MAX_STEPS or any(len(view.entries) > MAX_ENTRIES for view in views):
             raise LimitExceeded(f"it passes {MAX_STEPS:,} steps, or {MAX_ENTRIES} sets in one table")
-        self.steps.append(Step(line, note, views, self.phase, self.pseudocode, len(self.steps), key))
+        self.steps.append(Step(line, note, views, self.phase, self.pseudocode, len(self.steps), key, ask))
 
     def settle(self, codes: Codes, fate: str) -> str:
         """Record a set's fate, such as "is kept: …", and return it as a sentence."""
@@ -125,6 +125,11 @@ class Story:
 
     def labels(self, sets: Iterable[Iterable[int]]) -> str:
         return listed(map(self.label, sets))
+
+    def which(self, text: str, among: Iterable[Codes], right: Iterable[Codes]) -> Question | None:
+        """A question whose answer is some of the sets, if there are any to choose among."""
+        choices = list(map(self.label, among))
+        return Question(text, choices, list(map(self.label, right))) if choices else None
 
     def versus(self, count: int) -> str:
         """A count set against the threshold."""

@@ -1,17 +1,19 @@
 """Recording a run, and showing the record."""
 
+import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from html import escape
 from typing import Any
 
 from rulemine.model.items import plural
 from rulemine.model.limits import LimitExceeded
-from rulemine.teaching.render import page, pseudocode, render
+from rulemine.teaching.player import PLAYER, WANTED, player
+from rulemine.teaching.render import page, series
 from rulemine.teaching.story import MAX_BASKETS, MAX_ITEMS, Story, codes_of, listed
 from rulemine.teaching.typed import parse_itemset
 from rulemine.teaching.views import Step, reserve_room
 
-KEY_STEPS, STATIC_LETTERS = 4, 40_000  # the most that the static page shows
+KEY_STEPS, STATIC_LETTERS = 4, 40_000  # the most that the static twin shows
 MAX_RESULTS = 10_000  # far more than a trace can hold; stops a run that lists many sets in one step
 
 
@@ -87,18 +89,19 @@ class Trace(Sequence[Step]):
 
     def _repr_html_(self) -> str:
         """The static twin of the stepper: the pseudocode and a few key steps, the last one among them."""
-        keys = [step for step in self._steps[:-1] if step.key]
+        by_line: dict[tuple[str, int], list[Step]] = {}
+        for step in (step for step in self._steps[:-1] if step.key):
+            by_line.setdefault((step.pseudocode, step.line), []).append(step)
+        keys = sorted((steps[(len(steps) - 1) // 2] for steps in by_line.values()), key=lambda step: step.number)
         for n in range(min(KEY_STEPS, len(keys)), -1, -1):
-            html, code = "", ""
-            for step in [*(keys[(2 * i + 1) * len(keys) // (2 * n)] for i in range(n)), self._steps[-1]]:
-                html += "<hr>" + ("" if step.pseudocode == code else pseudocode(step.pseudocode)) + render(step, True)
-                code = step.pseudocode
+            html = series([*(keys[(2 * i + 1) * len(keys) // (2 * n)] for i in range(n)), self._steps[-1]])
             if len(html) < STATIC_LETTERS:
                 break
         title = f"<p><b>{escape(repr(self))}</b>, of which a few follow. Run the cell to step through them all.</p>"
-        return page(f'<div class="rm-key">{title}{html}</div>')
+        return page(title + html)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         from rulemine.teaching.stepper import Stepper
 
-        return {**Stepper(self)._repr_mimebundle_(), "text/html": self._repr_html_(), "text/plain": repr(self)}
+        live = {PLAYER: player(self, self.phases)} if WANTED in os.environ else Stepper(self)._repr_mimebundle_()
+        return {**live, "text/html": self._repr_html_(), "text/plain": repr(self)}

@@ -1,9 +1,10 @@
 """What a step shows: tables, trees and lattices, as plain immutable values that know no algorithm."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
+from typing import NamedTuple
 
 # Each mark has a sign as well as a colour.
 SIGNS = {"": "", "current": "►", "new": "+", "changed": "•", "kept": "✓", "dropped": "✗"}
@@ -49,6 +50,14 @@ class Diagram(View):
     """A Hasse diagram: each entry is drawn above its parents, one cell a line."""
 
 
+class Question(NamedTuple):
+    """What a reader can predict of a step from the one before. `right` is one of the choices, or a list of them."""
+
+    text: str
+    choices: Sequence[str]
+    right: str | Sequence[str]
+
+
 @dataclass(frozen=True)
 class Step:
     """One moment of a run: the pseudocode line, a sentence on what happened, and the views."""
@@ -60,6 +69,11 @@ class Step:
     pseudocode: str = field(default="", repr=False)
     number: int = 0
     key: bool = field(default=False, repr=False)  # worth showing on a static page
+    question: Question | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def place(self) -> str:
+        return f"Step {self.number} · {self.phase} · line {self.line}"
 
     def _repr_html_(self) -> str:
         from rulemine.teaching.render import page, render

@@ -15,6 +15,9 @@ from rulemine.structures.levels import Level
 from rulemine.structures.rows import Rows
 from rulemine.teaching.stories.levelwise import LevelStory, sets_of, without
 from rulemine.teaching.story import Codes, Sheet, codes_of, listed
+from rulemine.teaching.views import Question
+
+FATES = {"generator": "a frequent generator", "redundant": "no generator", "border": "on the negative border"}
 
 
 class GeneratorStory(LevelStory):
@@ -53,14 +56,15 @@ class GeneratorStory(LevelStory):
             else:
                 fate = f"is dropped: {self.versus(count)}. It joins the negative border."
                 kind, note = "border", self.reject(codes, fate)
-            self.tell(kind, note, used=[self.rarest_subset(codes)], current=[codes], key=codes == sets[-1])
+            ask = Question(f"What is {self.label(codes)}?", list(FATES.values()), FATES[kind])
+            self.tell(kind, note, used=[self.rarest_subset(codes)], current=[codes], key=kind == "redundant", ask=ask)
 
     def intersected(self, closures: Closures, rows: Rows, row: int) -> None:
         name = self.reading("close", rows, row)
         sets, so_far = [codes for level in closures.levels for codes in sets_of(level)], closures.sets()
         if row == 0:
             self.met = dict.fromkeys(sets, 0)
-        held, first, shrunk = [], [], []
+        held, first, shrunk = [], [], {}
         for c, (codes, count) in enumerate(zip(sets, closures.counts.tolist(), strict=True)):
             closure = self.label(so_far[c]) if count else ""
             if count != self.met[codes]:
@@ -68,15 +72,18 @@ class GeneratorStory(LevelStory):
                 if not self.met[codes]:
                     first.append(codes)
                 elif closure != self.sheet.rows[codes].cells[-1]:
-                    shrunk.append(f"closure({self.label(codes)}) to {closure}")
+                    shrunk[codes] = f"closure({self.label(codes)}) to {closure}"
             self.met[codes] = count
             self.sheet.put(codes, count=self.counts.get(codes, count), closure=closure)
         note = f"{name} holds {self.labels(held) if held else 'none of the sets'}."
         if first:
             note += f" First to hold {self.labels(first)}, it is {'their' if first[1:] else 'its'} closure so far."
         if len(held) > len(first):
-            note += f" Intersecting with it shrinks {listed(shrunk, 4) if shrunk else 'no closure'}."
-        self.tell("close", note, row=row, changed=held, key=self.algorithm is aclose and row == len(rows) - 1)
+            note += f" Intersecting with it shrinks {listed(shrunk.values(), 4) if shrunk else 'no closure'}."
+        last = self.algorithm is aclose and row == len(rows) - 1
+        begun = [codes for codes in sets if self.met[codes] and codes not in first]
+        ask = self.which(f"{name} is next. Whose closure does it shrink?", begun, shrunk)
+        self.tell("close", note, row=row, changed=held, key=bool(shrunk) or last, ask=ask)
 
     def finish(self, result: Any) -> None:
         self.result = result
@@ -113,12 +120,7 @@ class CloseStory(GeneratorStory, of=close):
                 closure = f"{self.label(closed[links[j]])}, the closure of {self.label(subset)}"
                 fate = f"is pruned: it lies inside {closure}, so it is no generator."
                 kind = "implied" if subset else "bottom"
-                self.tell(kind, self.reject(codes, fate, count="–"), used=[subset], current=[codes])
-
-    def filtered(self, candidates: Level, keep: ndarray) -> None:
-        for codes in sets_of(candidates.where(~keep)):
-            self.sheet.put(codes, closure="")
-        super().filtered(candidates, keep)
+                self.tell(kind, self.reject(codes, fate, count="–"), used=[subset], current=[codes], key=True)
 
 
 class ACloseStory(GeneratorStory, of=aclose):
@@ -129,11 +131,19 @@ class ACloseStory(GeneratorStory, of=aclose):
     def compared(self, level: Level, below: Level, keep: ndarray) -> None:
         for codes in sets_of(level.where(keep)):
             self.settle(codes, f"is kept as a generator: {self.versus(self.counts[codes])}, and is no subset's.")
-        for codes in sets_of(level.where(~keep)):
-            self.tell("compare", self.redundant(codes), used=[self.rarest_subset(codes)], current=[codes])
+        redundant = sets_of(level.where(~keep))
+        ask = self.which(
+            "Which of these have the count of a subset, and so are no generators?", sets_of(level), redundant
+        )
+        for codes in redundant:
+            used = [self.rarest_subset(codes)]
+            self.tell("compare", self.redundant(codes), used=used, current=[codes], key=True, ask=ask)
+            ask = None
         if keep.any():
             kept = self.labels(sets_of(level.where(keep)))
-            self.tell("compare", f"A frequent set that is rarer than each of its subsets is a generator: {kept}.")
+            self.tell(
+                "compare", f"A frequent set that is rarer than each of its subsets is a generator: {kept}.", ask=ask
+            )
         if not keep.all() and not self.noticed:
             self.noticed = True
             note = f"This is the first level with a frequent set that is no generator, so level = {level.size}. "
@@ -177,8 +187,11 @@ class TitanicStory(GeneratorStory, of=titanic):
         added = [(code,) for code in closure[0].tolist() if code not in known]
         self.closures.put(codes, closure=self.label(closure[0]))
         unions = [codes_of(codes + item) for item in added]
-        note = f"Try adding each other frequent item to {x}, and look up the count ({plural(lookups, 'look-up')}). "
+        note = f"Try adding each other frequent item to {x}, and look up the count ({plural(lookups, 'lookup')}). "
         note += f"It stays {self.counts[codes]} with {self.labels(added) if added else 'none of them'}"
         note = note if lookups else "No frequent item is left to try"
         note += f", so the closure of {x} is {self.label(closure[0])}."
-        self.say(9, note, self.closures.view(current=[codes]), self.sheet.view(changed=unions), key=bool(added))
+        others = [(code,) for code, n in enumerate(self.db.counts) if n >= self.origin.min_count and code not in known]
+        ask = self.which(f"Which items can be added to {x} without lowering its count?", others, added)
+        views = self.closures.view(current=[codes]), self.sheet.view(changed=unions)
+        self.say(9, note, *views, key=bool(added), ask=ask)

@@ -84,7 +84,9 @@ class FPGrowthStory(LevelStory, of=fpgrowth):
             items = listed(self.item(path[-1]) for path in new)
             note += f" New, with a count of 1 and a dashed link from the header table: {items}."
         view = self.tree((), *tree, new=new, changed=shared)
-        self.say(4, note, self.baskets.view(current=[row]), view, key=row == len(self.baskets.rows) - 1)
+        asked = f"Basket {row + 1} goes into the tree. Which of its items get a new node?"
+        ask = self.which(asked, zip(self.db.rows[row]), [path[-1:] for path in new]) if before else None
+        self.say(4, note, self.baskets.view(current=[row]), view, key=row == len(self.baskets.rows) - 1, ask=ask)
 
     def single_path(self, **facts: Any) -> None:
         self.grown(7, "is a single path, so there is no recursion. Each combination of its nodes", **facts)
@@ -116,7 +118,9 @@ class FPGrowthStory(LevelStory, of=fpgrowth):
             self.phase = f"Growing {name}"
         sheet, above, totals = Sheet(f"Base of {name}", "path", "count"), Sets(*base[:2]), Counter[int]()
         paths = [tuple(header[above[p], ITEM].tolist()) for p in range(len(above))]
-        for path, weight in zip(paths, base[2].tolist(), strict=True):
+        weights, made = dict(zip(paths, base[2].tolist(), strict=True)), list(paths_of(header, nodes))
+        paths.sort(key=lambda path: [made.index((*path, item)[: n + 1]) for n in range(len(path) + 1)])  # as drawn
+        for path, weight in ((path, weights[path]) for path in paths):
             sheet.put(path, path=self.chain(path) or "∅", count=weight)
             totals.update(dict.fromkeys(path, weight))
         upper = [path[:n] for path in paths for n in range(1, len(path) + 1)]
@@ -129,14 +133,15 @@ class FPGrowthStory(LevelStory, of=fpgrowth):
             if code not in kept:
                 fate = f"is dropped in the conditional base of {name}: {self.versus(total)}."
                 self.settle(codes_of([*codes, code]), fate)
-        note = f"In that base the counts are {listed(f'{self.item(code)}:{n}' for code, n in totals.items())}. "
-        note = note if totals else "That base holds no item. "
+        counts = listed(f"{self.item(code)}:{n}" for code, n in totals.items())
+        note = f"In the base of {name} the counts are {counts}. " if totals else f"The base of {name} holds no item. "
+        ask = self.which(f"Which items are frequent in the base of {name}?", zip(totals), zip(kept))
         if kept:
             note += f"Cut down to the frequent items ({listed(map(self.item, kept))}), the paths are inserted into "
             note += f"a new tree: the conditional tree of {name}."
-            self.say(11, note, view, sheet.view(), self.tree(codes, *new_tree), key=len(paths) > 1)
+            self.say(11, note, view, sheet.view(), self.tree(codes, *new_tree), key=len(paths) > 1, ask=ask)
         else:
-            self.say(12, note + f"With no frequent item to add, {name} grows no further.", view, sheet.view())
+            self.say(12, note + f"With no frequent item to add, {name} grows no further.", view, sheet.view(), ask=ask)
 
     def finish(self, result: Any) -> None:
         self.phase = "Result"

@@ -29,7 +29,12 @@ class AISStory(LevelStory, of=ais):
             note = f"{basket} holds {self.label(base)}, which is extended by each later item of the basket."
             note += f" New, with a count of 1: {self.labels(new)}." * bool(new)
             note += f" Counted once more: {self.labels(old)}." * bool(old)
-            self.tell("extend", note, row=row, used=[base], new=new, changed=old)
+            ask = self.which(
+                f"{basket} holds {self.label(base)}. Which items extend it?",
+                [(code,) for code in range(len(self.db.items)) if code not in base],
+                [codes[-1:] for codes in formed],
+            )
+            self.tell("extend", note, row=row, used=[base], new=new, changed=old, key=bool(new and old), ask=ask)
         if not changed:
             self.tell("idle", f"{basket} holds no set of {self.below.title} with a later item to add.", row=row)
 

@@ -11,7 +11,7 @@ from rulemine.structures.levels import Level
 from rulemine.structures.rows import Rows
 from rulemine.teaching.pictures import result_view
 from rulemine.teaching.story import Codes, Sheet, Story, codes_of, listed
-from rulemine.teaching.views import View
+from rulemine.teaching.views import Question, View
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -50,13 +50,12 @@ class LevelStory(Story):
         for codes in sets_of(below) if below else []:
             self.below.put(codes, set=self.label(codes), count=self.counts[codes])
 
-    def tell(
-        self, kind: str, note: str, *, row: int = -1, used: Iterable[Codes] = (), key: bool = False, **marked: Any
-    ) -> None:
-        """Add a step that marks a row, some sets of the last level, and some candidates."""
+    def tell(self, kind: str, note: str, *, row: int = -1, used: Iterable[Codes] = (), **marked: Any) -> None:
+        """Add a step that marks a row, some sets of the last level, and some candidates. `key` and `ask` go on."""
+        key, ask = marked.pop("key", False), marked.pop("ask", None)
         below = [self.below.view(current=used)] if self.below.rows else []
         views = self.rows.view(current=[row]), *below, self.sheet.view(**marked), *self.extra_views()
-        self.say(self.lines[kind], note, *views, key=key)
+        self.say(self.lines[kind], note, *views, key=key, ask=ask)
 
     def extra_views(self) -> list[View]:
         return []
@@ -77,17 +76,21 @@ class LevelStory(Story):
             self.sheet.put(codes, set=self.label(codes), count=0)
         alike = f"set that begins with {self.label(first[:-1])}" if first[:-1] else "item"
         note = f"Join {self.label(first)} with each later {alike}: {self.labels(others)}. "
-        self.tell("join", note + f"That gives {self.labels(formed)}.", used=[first, *others], new=formed)
+        later = sets[pairs[0, 0] + 1 :] if level.size > 1 else []
+        ask = self.which(f"Which of the later sets does {self.label(first)} join with?", later, others)
+        self.tell("join", note + f"That gives {self.labels(formed)}.", used=[first, *others], new=formed, ask=ask)
         for codes, link, stays in zip(formed if level.size > 1 else [], links, keep, strict=False):
+            fates = "counted", "pruned"
+            ask = Question(f"Will {self.label(codes)} be counted, or pruned?", fates, fates[not stays])
             if stays:
                 subsets = sorted(sets[i] for i in link)
                 note = f"{self.label(codes)} will be counted: each of {self.labels(subsets)} is {self.worthy}."
-                self.tell("prune", note, used=subsets, current=[codes])
+                self.tell("prune", note, used=subsets, current=[codes], ask=ask)
             else:
                 missing = self.label(without(codes, int(link.argmin())))
                 note = self.reject(codes, f"is pruned: {missing} is not {self.worthy}.", count="–")
                 note += f" Nor is any set that holds {missing}, so {self.label(codes)} is not counted."
-                self.tell("prune", note, current=[codes])
+                self.tell("prune", note, current=[codes], key=True, ask=ask)
 
     def candidates(self, candidates: Level, level: Level) -> None:
         if len(level):
@@ -96,7 +99,7 @@ class LevelStory(Story):
                 return
             why = "Every joined set was pruned" if self.sheet.rows else f"{self.below.title} has no two sets to join"
             note = f"{why}, so there is no candidate of {candidates.size} items and nothing to scan for."
-            self.tell("prune" if self.sheet.rows else "join", note, key=bool(self.sheet.rows))
+            self.tell("prune" if self.sheet.rows else "join", note)
 
     def recount(self, candidates: Level) -> list[Codes]:
         """Copy the counts into the table, and return the sets whose count has changed."""
@@ -112,7 +115,9 @@ class LevelStory(Story):
         name = self.reading(kind, rows, row)
         held = self.recount(candidates)
         outcome = f"holds {self.labels(held)}: add {rows.weights[row]} to {'each' if held[1:] else 'its'} count"
-        self.tell(kind, f"{name} {outcome if held else 'holds no candidate'}.", row=row, changed=held)
+        ask = self.which(f"{name} is next. Which candidates does it hold?", sets_of(candidates) * (self.size > 1), held)
+        note = f"{name} {outcome if held else 'holds no candidate'}."
+        self.tell(kind, note, row=row, changed=held, ask=ask, key=self.letter == "F" and self.size > 1 and bool(held))
 
     def reading(self, kind: str, rows: Rows, row: int) -> str:
         """Name the row being scanned."""
@@ -153,7 +158,8 @@ class LevelStory(Story):
             self.reject(codes, f"is dropped at level {len(codes)}: {self.versus(self.counts[codes])}.")
         note = f"The scan is over. Kept, with a count of at least {self.origin.min_count}: {self.labels(kept)}. "
         note += f"Dropped as not frequent: {self.labels(dropped)}."
-        self.tell("frequent items" if candidates.size == 1 else "frequent", note, key=True)
+        ask = self.which(f"Which are kept, at a threshold of {self.origin.min_count}?", sets_of(candidates), kept)
+        self.tell("frequent items" if candidates.size == 1 else "frequent", note, key=candidates.size > 1, ask=ask)
 
     def finish(self, result: Any) -> None:
         self.phase, stats = "Result", result.stats

@@ -20,7 +20,7 @@ from rulemine.teaching.sources import pseudocode_of
 from rulemine.teaching.stories.closed import GeneratorStory
 from rulemine.teaching.stories.levelwise import without
 from rulemine.teaching.story import Sheet, codes_of, listed
-from rulemine.teaching.views import Diagram, Entry, View
+from rulemine.teaching.views import Diagram, Entry, Question, View
 
 
 class PrinceStory(GeneratorStory, of=prince):
@@ -102,7 +102,10 @@ class PrinceStory(GeneratorStory, of=prince):
             visited += [self.names[c]] * (event == VISIT)
             self.queue.put(g, visited=listed(dict.fromkeys(visited), 3) if visited else "")
             view = self.lattice(changed=[c], current=[h], new=[g])
-            self.say(line, note, self.queue.view(current=[g]), view, key=line == 6)
+            outcomes = {6: "in the same class", 7: "above it", 8: "incomparable"}
+            asked = f"How does {self.names[g]} stand to {self.names[h]}?"
+            ask = Question(asked, list(outcomes.values()), outcomes[line]) if line in outcomes else None
+            self.say(line, note, self.queue.view(current=[g]), view, key=line == 6, ask=ask)
         self.queue.put(g, "kept")
         self.adopt(order, [*self.leader, g])
 
@@ -144,7 +147,9 @@ class PrinceStory(GeneratorStory, of=prince):
             f"Take {self.closed[lower]}, the closed set of a class just below, and add the items of "
             f"{listed(self.members(upper))}: this class's closed set is {self.closed[upper]}."
         )
-        self.say(2, note, self.lattice(changed=[lower], current=[upper]))
+        asked = f"Which items make up the closed set of the class of {listed(self.members(upper))}?"
+        ask = self.which(asked, zip(range(len(self.db.items))), zip(closed[c]))
+        self.say(2, note, self.lattice(changed=[lower], current=[upper]), ask=ask)
 
     def bases(self, lattice: Lattice) -> None:
         self.pseudocode = pseudocode_of(gen_bgrs)

@@ -16,6 +16,7 @@ from rulemine.structures.levels import Level
 from rulemine.teaching.pictures import result_view
 from rulemine.teaching.stories.levelwise import sets_of, without
 from rulemine.teaching.story import MAX_ENTRIES, Codes, Sheet, Story, codes_of, listed
+from rulemine.teaching.views import Question
 
 
 class RulesStory(Story, of=generate_rules):
@@ -71,10 +72,12 @@ class RulesStory(Story, of=generate_rules):
                 f"count({self.label(self.whole)}) / count({self.label(self.sets[b])}) = {ratio}, "
                 f"{'reaches' if kept else 'is below'} {self.least:g}."
             )
-            if not kept and len(head) + 1 < len(self.whole):
+            if not kept and len(head) + 1 < len(self.whole) and not self.options.get("single_head"):
                 note += f" A larger head that holds {self.label(head)} could do no better, so none is tried."
             views = self.frequent.view(current=[self.whole], changed=[self.sets[b]]), self.sheet.view(current=[head])
-            self.say(5, note, *views, key=head == sets[-1] and len(self.whole) > 2)
+            fates = "kept", "dropped"
+            ask = Question(f"At a minconf of {self.least:g}, is {self.rule(head)} kept?", fates, fates[not kept])
+            self.say(5, note, *views, key=head == sets[-1] and len(self.whole) > 2, ask=ask)
 
     def joined(self, level: Level, pairs: ndarray, links: ndarray, keep: ndarray) -> None:
         sets = sets_of(level)
@@ -87,7 +90,7 @@ class RulesStory(Story, of=generate_rules):
             else:
                 failed = self.label(without(head, link.argmin()))
                 note += f". But {self.rule(head)} is pruned: the head {failed} did not pass."
-            self.say(6, note, self.frequent.view(current=[self.whole]), self.sheet.view(current=[head]))
+            self.say(6, note, self.frequent.view(current=[self.whole]), self.sheet.view(current=[head]), key=True)
 
     def candidates(self, candidates: Level, level: Level) -> None:
         """`joined` has told of each one."""
