@@ -26,7 +26,7 @@ LAYERS = [
     {"engine"},
     {"analysis", "storage"},
     {"teaching", "plots", "experiments"},
-    {"collection", "cli", "__main__"},
+    {"collection", "exercises", "cli", "__main__"},
 ]
 
 

@@ -57,6 +57,15 @@ def test_titles_and_empty_rows_around_a_table(read, sample, title):
     assert list(read(title + text.replace("\n2", "\n\n,\n2"), **options)) == ROWS
 
 
+@pytest.mark.parametrize("title", ["March sales\n", "March sales,,\n"])
+def test_a_title_above_baskets_is_never_a_basket_unasked(read, title):
+    text = title + SAMPLES["baskets"][0]
+    with pytest.raises(ValueError, match="a title, a header or a basket"):
+        read(text, layout="baskets")
+    assert list(read(text, layout="baskets", skip_rows=1)) == ROWS
+    assert list(read(text, layout="baskets", header=False)) == [{"March sales"}, *ROWS]
+
+
 @pytest.mark.parametrize("name", ["d.TSV", "d.txt", "d", "d.csv.gz", "d.CSV.GZ"])
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_endings(read, sample, name):
@@ -86,7 +95,7 @@ def test_basket_keys(read):
     assert list(read("order,product\n7,a\n007,b\n7,c\n17,\n", **LONG)) == [{"a", "c"}, {"b"}, set()]
     assert list(read("ORDER ,Product\n7,a\nORDER,Product\n7 ,b\n", **LONG)) == [{"a", "b"}]
     assert list(read("7,a\n7,b\n", basket=0, item=1, header=False)) == [{"a", "b"}]
-    with pytest.warns(UserWarning, match="'NA', which is taken as one basket's key"):
+    with pytest.raises(ValueError, match=r"missing values, first in data row \d \('NA'\)"):
         read("order,product\nNA,a\nNA,b\n", **LONG)
 
 

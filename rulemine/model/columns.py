@@ -77,13 +77,12 @@ def key_codes(column: pd.Series) -> ndarray:
         if keys.str.fullmatch("[!-~]([ -~]*[!-~])?").all() and not keys.isin(NO_KEY).any():  # nothing to tidy
             return codes
     codes, values = distinct(column)
-    if None in values:
+    if missing := [code for code, value in enumerate(values) if value is None or value in NO_KEY]:
+        row = np.isin(codes, missing).argmax()
         raise ValueError(
-            f"Column {column.name!r} has missing values, first in data row {np.argmax(codes == values.index(None)) + 1}"
-            ", so some items belong to no basket. Fill or remove those rows."
+            f"Column {column.name!r} has missing values, first in data row {row + 1} ({values[codes[row]] or ''!r}), "
+            "so some items belong to no basket. Fill or remove those rows."
         )
-    if odd := NO_KEY.intersection(values):
-        warnings.warn(f"Column {column.name!r} holds {min(odd)!r}, which is taken as one basket's key.", stacklevel=2)
     return codes
 
 

@@ -101,8 +101,11 @@ class Grid:
         self, head: list[Row], columns: frames.Columns, header: bool | None, blank_lines: str | None
     ) -> frames.Encoded:
         first, *rest = (row for row in head if any(row))
-        if header is None and _is_heading(first) and set(chain(*rest)).isdisjoint(filter(None, first)):
-            raise ValueError(f"is {first!r:.80} a header or a basket? Pass header=True, header=False or skip_rows=.")
+        unique = set(chain(*rest)).isdisjoint(filter(None, first))
+        if header is None and unique and (_is_heading(first) or _is_title(first, rest)):
+            raise ValueError(
+                f"is {first!r:.80} a title, a header or a basket? Pass skip_rows=, header=True or header=False."
+            )
         top = head.index(first) + 1 if header else 0
         rows = list(islice(self.rows(), top, None))
         filled = np.array([bool("".join(row).strip()) for row in rows], bool)
@@ -209,6 +212,12 @@ def _is_heading(row: Row) -> bool:
     cells = list(filter(None, row))
     numbered = cells == list(map(str, range(max(len(cells), 2))))
     return numbered or all(map(HEADING.fullmatch, cells)) or bool(re.match(r"#|```|\w+: ", cells[0]))
+
+
+def _is_title(row: Row, rest: list[Row]) -> bool:
+    """Whether a row is one lone cell above wider rows: a phrase, or anything if there are many of them."""
+    lone, *others = filter(None, row)
+    return not others and sum(any(below[1:]) for below in rest) > (0 if " " in lone else 10)
 
 
 def _header_row(head: list[Row], wanted: set[str]) -> int:
