@@ -27,7 +27,7 @@ from rulemine.storage import load
 from rulemine.structures.tries import ITBDT, ItemsetTrie
 
 if TYPE_CHECKING:
-    from rulemine import datasets, plots
+    from rulemine import datasets, plots, teaching
     from rulemine.teaching import trace
 
 __version__ = "0.1.0"
@@ -35,13 +35,13 @@ __all__ = [
     "ITBDT", "Classes", "ItemsetTrie", "Itemsets", "Lattice", "LimitExceeded", "Rules", "Stats",
     "Transactions", "aclose", "ais", "apriori", "brute_force", "close", "datasets", "fpgrowth",
     "generate_rules", "load", "prince", "read", "rows_with", "split", "titanic", "trace",
-    "count", "mine", "mine_lattice", "plots", "rules_for",
+    "count", "mine", "mine_lattice", "plots", "rules_for", "teaching",
 ]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
     """Load the data sets, the plots and the stepper when they are first used."""
-    if name in ("datasets", "plots"):
+    if name in ("datasets", "plots", "teaching"):
         return import_module(f"rulemine.{name}")
     if name == "trace":
         return import_module("rulemine.teaching").trace

@@ -24,7 +24,7 @@ LAYERS = [
     {"readers", "datasets"},
     {"algorithms"},
     {"engine"},
-    {"analysis", "storage"},
+    {"analysis", "storage", "cluster"},
     {"teaching", "plots", "experiments"},
     {"collection", "exercises", "cli", "__main__"},
 ]
@@ -72,10 +72,26 @@ def test_an_interrupt_between_kernels_is_a_keyboard_interrupt():
             rm.fpgrowth(db, min_support=0.3, max_results=None)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/architecture.md"])
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")], ids=lambda page: page.name)
 def test_the_manuals_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
-    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page, page, 0)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(rm.teaching.Story, "registry", dict(rm.teaching.Story.registry))
+    Path("orders.csv").write_text("order,product\n1,tea\n1,jam\n2,tea\n3,tea\n3,jam\n", encoding="utf-8")
+    Path("eclat.py").write_text(blocks(ROOT / "docs/architecture.md", "python")[0], encoding="utf-8")
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, page.name, 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
     assert tried and not failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_manuals_links(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
