@@ -121,7 +121,7 @@ def test_a_run_writes_clean_notebooks_and_offline_pages(capsys):
     notebook, page = read("build/chapter-4/figure-4-06.ipynb"), read("build/chapter-4/figure-4-06.html")
     for text in (notebook, page):
         assert "static twin" in text and not re.search(r"point 1 measured|widget-view|widget-state|it/s", text)
-    assert not re.search(r"<script|<link href=.(?!data:)|url\(.?http|# Parameters", page)
+    assert not re.search(r"<script|<link(?! href=.data:)|url\(.?http|# Parameters", page)
     assert "<title>A title</title>" in page and 'This page was run with profile = "quick".' in page
     walkthrough = read("build/walkthroughs/03-apriori.html")
     assert 'href="../index.html"' in walkthrough and re.search(r"Folded</p>\s*</details>", walkthrough)
@@ -142,7 +142,7 @@ def test_each_notebook_gets_its_own_parameters_in_this_interpreter(tmp_path, mon
     assert printed("site/own.ipynb") == f"[3, 0.001, False, '0.5,0.4', '1 2'] {sys.prefix}"
     assert printed("site/walkthroughs/03-apriori.ipynb") == "smoke 0" and not caplog.records
     index = read("site/index.html")
-    assert "03-apriori.html" in index and "figure-4-06.html" not in index
+    assert 'href="walkthroughs/03-apriori.html' in index and 'href="chapter-4/' not in index
 
 
 def test_failures_leave_no_output_and_do_not_stop_the_rest(capsys):

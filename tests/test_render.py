@@ -93,7 +93,7 @@ def test_predicting_puts_each_question_before_its_step(algorithm):
         if step.question:
             stepper.forward.click()
             assert ask(step) in stepper.quiz.value and stepper.slider.value == step.number - 1
-            assert not stepper.quiz._dom_classes
+            assert "rm-revealed" not in stepper._dom_classes
         stepper.forward.click()
         assert render(step) in stepper.screen.value and ask(step) in stepper.quiz.value
 

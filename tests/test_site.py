@@ -15,7 +15,7 @@ from rulemine.cli import main
 from rulemine.teaching.render import render
 
 INDEX = r"""# Course
-[Apriori](walkthroughs/03-apriori.ipynb), [unbuilt](absent.ipynb), [Notes](notes.ipynb)
+[Ahead](notes.ipynb), [Apriori](walkthroughs/03-apriori.ipynb), [unbuilt](absent.ipynb), [Notes](notes.ipynb)
 
 $\frac{a}{b} \ge \text{<u>c</u>}$ and $x^$
 """
@@ -58,6 +58,7 @@ def follow(page, name):
 def test_navigation_and_formulas(page):
     expect(page.locator("math mfrac")).to_be_visible()
     expect(page.locator("main")).to_contain_text("≥<u>c</u> and $x^$")
+    assert page.locator("main a[href]:visible").all_inner_texts() == ["Ahead", "Apriori", "Notes"]
     for link, title in [("Next", "Apriori"), ("Next", "Notes"), ("Previous", "Apriori"), ("Home", "Course")]:
         follow(page, link)
         expect(page.locator("h1")).to_contain_text(title)

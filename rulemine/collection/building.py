@@ -46,8 +46,8 @@ def build(places: dict[Path, Path], parameters: dict[str, Any], out: Path, refre
         else:
             print(f"    done in {time.perf_counter() - start:.1f} s", flush=True)
     if not refresh and "index" not in failed and (top := collection_of(next(iter(places)))):
-        index = out / INDEX if (out / INDEX).exists() else top / INDEX
-        write_page(nbformat.read(index, as_version=4), out / "index.html", mark_missing=True)
+        if not ((out / INDEX).exists() and (out / "index.html").exists()):  # never run, so shown as it was saved
+            write_page(nbformat.read(top / INDEX, as_version=4), out / "index.html")
         link_pages(out / "index.html", [place.with_suffix(".html") for place in choose([str(top)], out).values()])
     return failed
 

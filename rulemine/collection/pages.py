@@ -22,6 +22,7 @@ from rulemine.teaching.player import PLAYER
 TEMPLATE = (Path(__file__).parent / "page.html.j2").read_text(encoding="utf-8")
 SLIDES = (Path(__file__).parent / "slides.js").read_text(encoding="utf-8")
 NOTEBOOK_LINK = re.compile(r'(<a\b[^>]*?)\bhref="(?!//)([^":#]+)\.ipynb(#[^"]*)?"')
+PAGE_LINK = re.compile(r'(data-page="(([^"#]+)[^"]*)")(?: href="[^"]*")?')
 
 
 class _Formulas(IPythonRenderer):
@@ -51,17 +52,8 @@ def slides_of(page: Path) -> Path:
     return page.with_suffix(".slides.html")
 
 
-def write_page(notebook: NotebookNode, page: Path, *, mark_missing: bool = False) -> None:
-    """Links to notebooks lead to their pages. With `mark_missing`, one whose page is absent is greyed.
-
-    A walkthrough gets slides too: the same document, with a script that deals its cells out.
-    """
-
-    def relink(link: re.Match[str]) -> str:
-        if mark_missing and not (page.parent / f"{unquote(link[2])}.html").exists():
-            return f'{link[1]}class="missing" title="This notebook was not run, or failed"'
-        return f'{link[1]}href="{link[2]}.html{link[3] or ""}"'
-
+def write_page(notebook: NotebookNode, page: Path) -> None:
+    """Write a notebook's page and, for a walkthrough, its slides: the same document, with a script to deal it out."""
     shown = copy.deepcopy(notebook)
     shown.cells = [_run_note(cell) if is_injected(cell) else cell for cell in shown.cells]
     for data in (output.get("data", {}) for cell in shown.cells for output in cell.get("outputs", ())):
@@ -70,7 +62,7 @@ def write_page(notebook: NotebookNode, page: Path, *, mark_missing: bool = False
     exporter = _Exporter(raw_template=TEMPLATE, exclude_input_prompt=True, exclude_output_prompt=True)
     exporter.log.setLevel("ERROR")  # it warns of every plot that has no alternative text
     text, _ = exporter.from_notebook_node(shown, {"metadata": {"name": _title(notebook) or page.stem}})
-    text = NOTEBOOK_LINK.sub(relink, text)
+    text = NOTEBOOK_LINK.sub(r'\1data-page="\2.html\3" href="\2.html\3"', text)
     page.parent.mkdir(parents=True, exist_ok=True)
     page.write_text(text, encoding="utf-8")
     if page.parent.name == "walkthroughs":
@@ -81,9 +73,12 @@ def write_page(notebook: NotebookNode, page: Path, *, mark_missing: bool = False
 
 
 def link_pages(home: Path, others: list[Path]) -> None:
-    """Give the pages that exist their navigation: in the order of the index's links, then the rest."""
-    linked = re.findall(r'href="([^":#]+\.html)', home.read_text(encoding="utf-8"))
-    order = [home, *(home.parent / unquote(link) for link in linked), *others]
+    """Give the pages that exist their navigation, and grey their links to those that do not.
+
+    They follow one another in the order of their last links in the index; any that it leaves out come last.
+    """
+    linked = [home.parent / unquote(link[3]) for link in PAGE_LINK.finditer(home.read_text(encoding="utf-8"))]
+    order = [home, *reversed(dict.fromkeys(linked[::-1])), *others]
     pages = [page for page in dict.fromkeys(order) if page in (home, *others) and page.exists()]
     texts = [page.read_text(encoding="utf-8") for page in pages]
     titles = ["".join(re.findall("<title>(.*?)</title>", text)[:1]).split(":")[0] for text in texts]
@@ -94,7 +89,11 @@ def link_pages(home: Path, others: list[Path]) -> None:
         links += [_link(page, pages[n + 1], f"Next: {titles[n + 1]}", "next")] if pages[n + 1 :] else []
         nav = f"<nav>{''.join(links)}</nav>"
         bare = re.sub(r"<nav>.*?</nav>(?=<main>)|(?<=</main>)<nav>.*?</nav>", "", text)
-        page.write_text(_around(bare, nav, nav), encoding="utf-8")
+        page.write_text(_around(_relink(bare, page.parent), nav, nav), encoding="utf-8")
+
+
+def _relink(text: str, folder: Path) -> str:
+    return PAGE_LINK.sub(lambda link: link[1] + f' href="{link[2]}"' * (folder / unquote(link[3])).exists(), text)
 
 
 def _around(text: str, above: str, below: str) -> str:

@@ -80,7 +80,7 @@ class Stepper(widgets.VBox):
         if self.predict.value:
             self.play.playing = False
         if self.predict.value and self.asked == step.number:
-            self.quiz.add_class("rm-revealed")
+            self.add_class("rm-revealed")  # any change to the quiz itself would redraw it and lose the ticks
         else:
             self.asked, self.quiz.value = None, page(HINT) if self.predict.value else ""
 
@@ -88,8 +88,8 @@ class Stepper(widgets.VBox):
         """Go to the next step or, when predicting, first put its question."""
         ahead = self.trace[min(self.slider.value + 1, self.slider.max)]
         if self.predict.value and ahead.question and self.asked != ahead.number:
+            self.remove_class("rm-revealed")
             self.asked, self.quiz.value = ahead.number, page(ask(ahead))
-            self.quiz.remove_class("rm-revealed")
         else:
             self.slider.value = ahead.number
 
