@@ -82,7 +82,7 @@ def record(run: Run, heads: Level, body: ndarray, whole: ndarray) -> ndarray:
 def by_whole(batch: list[ndarray]) -> ndarray:
     """Rules found head size by head size, with those of each itemset together."""
     rules = np.concatenate([np.empty((2, 0), np.int64), *batch], axis=1)
-    return rules[:, np.argsort(rules[1], kind="stable")]
+    return rules.take(np.argsort(rules[1], kind="stable"), axis=1)
 
 
 def tree_of(sets: Sets) -> PrefixTree:

@@ -42,6 +42,8 @@ def gather(starts: ndarray, codes: ndarray, weights: ndarray, rows: ndarray, lea
     ends, taken = np.zeros(len(rows) + 1, np.int64), np.empty(len(rows), np.int64)
     sources, size, end = np.empty((len(rows), 2), np.uint64), 0, 0
     for i, r in enumerate(rows):
+        prefetch(starts, rows[min(i + 24, len(rows) - 1)])
+        prefetch(weights, rows[min(i + 24, len(rows) - 1)])
         sources[i, 0], sources[i, 1], taken[i] = starts[r], starts[r + 1], weights[r]
         size += starts[r + 1] - starts[r]
     kept = np.empty(size, np.int32)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice, repeat
 
 import numpy as np
 from numpy import ndarray
 
 from rulemine.kernels import inner, kernel
+from rulemine.model.frozen import frozensets
 from rulemine.model.limits import check_memory
 from rulemine.model.progress import slices
 from rulemine.model.sorting import count_codes, sort_range, sort_sets
@@ -110,20 +109,7 @@ class Sets:
 
     def frozensets(self, items: Sequence[Hashable]) -> ndarray:
         """An object array of frozensets of the user's own items."""
-        check_memory(220 * len(self) + 50 * len(self.codes), f"{len(self):,} Python sets")
-        names = np.fromiter(items, object, len(items))
-        result = np.empty(len(self), object)
-        collecting = gc.isenabled()
-        gc.disable()  # it would walk the new sets again and again, which takes longer than making them
-        try:
-            for start, stop in slices(len(self), "Making Python sets"):
-                ends = self.starts[start : stop + 1]
-                flat, sizes = iter(names[self.codes[ends[0] : ends[-1]]].tolist()), np.diff(ends).tolist()
-                result[start:stop] = np.fromiter(map(frozenset, map(islice, repeat(flat), sizes)), object, len(sizes))
-        finally:
-            if collecting:
-                gc.enable()
-        return result
+        return frozensets(self.starts, self.codes, items)
 
 
 def inverse(order: ndarray) -> ndarray:
