@@ -1,13 +1,15 @@
-"""The `rulemine` command: `rulemine run` and `rulemine notebooks`."""
+"""The `rulemine` command: `run`, `notebooks`, `course` and `mark`."""
 
 import argparse
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from rulemine.collection.files import choose, copy_collection
 from rulemine.experiments.settings import PROFILES
+from rulemine.paths import NOTEBOOKS
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -25,7 +27,7 @@ def main(argv: list[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="rulemine", description="Notebooks on association-rule mining.")
-    commands = parser.add_subparsers(required=True, metavar="{run,notebooks}")
+    commands = parser.add_subparsers(required=True, metavar="{run,notebooks,course,mark}")
 
     run = commands.add_parser("run", help="execute notebooks and write them out, each with an HTML page")
     run.set_defaults(command=_run)
@@ -56,6 +58,21 @@ def _parser() -> argparse.ArgumentParser:
     notebooks = commands.add_parser("notebooks", help="copy the collection, never overwriting a changed file")
     notebooks.set_defaults(command=_copy)
     notebooks.add_argument("folder", metavar="DIR", help="where the copy goes")
+
+    course = commands.add_parser("course", help="make exercise notebooks for each student of a class, and their keys")
+    course.set_defaults(command=_course)
+    course.add_argument("class_list", metavar="CLASS_LIST", help="a CSV file, or a text file with one name a line")
+    course.add_argument(
+        "notebooks", nargs="*", metavar="NOTEBOOK", help="a name, or the path of your own copy (default: exercises)"
+    )
+    course.add_argument("--out", default="course", metavar="DIR", help="where they go (default: course)")
+
+    mark = commands.add_parser("mark", help="mark what was handed in, through nbgrader; this RUNS the students' code")
+    mark.description = "Marking runs the students' code with your rights. Use a container or a throwaway account."
+    mark.set_defaults(command=_mark)
+    mark.add_argument("folder", metavar="DIR", help="the folder that `rulemine course` wrote")
+    mark.add_argument("--out", metavar="FILE", help="where the marks go (default: marks.csv in DIR)")
+    mark.add_argument("--timeout", type=int, default=30, metavar="SECONDS", help="for each cell (default: 30)")
     return parser
 
 
@@ -93,4 +110,28 @@ def _copy(args: argparse.Namespace) -> int:
     for path in changed:
         print(f"Kept your changed {path}")
     print(f"Files copied to {folder}: {len(copied)}. Start with index.ipynb.")
+    return 0
+
+
+def _course(args: argparse.Namespace) -> int:
+    from rulemine.exercises.course import make_course
+    from rulemine.exercises.roster import read_class
+
+    students, out = read_class(Path(args.class_list).expanduser()), Path(args.out).expanduser().resolve()
+    sources = list(choose(args.notebooks or [str(NOTEBOOKS / "exercises")], out / "students"))
+    written, kept = make_course(students, sources, out)
+    print(f"Students: {len(students)}. Notebooks written: {written}. There already, and left as they are: {kept}.")
+    print(f"Hand out the folders in {out / 'students'}, and keep {out / 'keys'} to yourself.")
+    return 0
+
+
+def _mark(args: argparse.Namespace) -> int:
+    if not find_spec("nbgrader"):
+        raise ValueError("marking needs nbgrader: install rulemine with its extra, as in pip install '.[grading]'")
+    from rulemine.exercises.marking import mark_course
+
+    course = Path(args.folder).expanduser().resolve()
+    marks = Path(args.out).expanduser() if args.out else course / "marks.csv"
+    mark_course(course, marks, args.timeout)
+    print(f"The marks are in {marks}, and the marked notebooks in {course / 'marked'}.")
     return 0
