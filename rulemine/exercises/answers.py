@@ -19,7 +19,7 @@ NUMBER = Form("", "Give a fraction, or a number with two decimals.")
 ITEMS = Form("", "Write one set, as in xyz or {x, y, z}.")
 SETS = Form("", "Write sets in any order, as in xy xz or {x, y}, {x, z}.")
 COUNTS = Form(": ", "Write each with its count, as in x: 3, xy: 2.")
-PAIRS = Form(": ", "Write each with a colon, as in xy: z, xz: yz.")
+PAIRS = Form(": ", "Put a colon between the two sets of an entry, and a comma between entries.")
 RULES = Form(" -> ", "Write rules as in x -> yz, xy -> z. The empty set is {}.")
 EDGES = Form(" < ", "Write edges as in x < xy, xy < xyz. The empty set is {}.")
 

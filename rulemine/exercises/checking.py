@@ -103,7 +103,7 @@ class ByHand(Exercise):
             return ""
         if wrong := sorted(entries - self._entries, key=lambda entry: (_size(entry), write([entry], self.form))):
             reason = next(reason for reason, applies in self._why(*wrong[0]).items() if applies)
-            more = f" Check the rest too: {len(wrong) - 1} more cannot be right." * (len(wrong) > 1)
+            more = f" Look at the rest too: it has {plural(len(wrong) - 1, 'more mistake')}." * (len(wrong) > 1)
             return f"✗ “{write(wrong[:1], self.form)}” is wrong: {reason}.{more}"
         if missing := len(self._entries - entries):
             what = plural(missing, "item") if self.form == ITEMS else missing

@@ -194,7 +194,7 @@ def titanic_closure(t: Baskets) -> Question:
         f"These are all the counts that TITANIC has made. From them alone, what is the closure of {word(s)}?",
         map(frozenset, closures[s]),
         lambda item: {
-            f"the count of {word(s | item)} is at most {n}, that of {word(c)}, so it is below that of {word(s)}": True
+            f"count({word(c)}) = {n}, so the count of {word(s | item)} is at most {n}, below that of {word(s)}": True
             for c, n in reversed(known.items())
             if c <= s | item and n < known[s]
         },
