@@ -82,6 +82,11 @@ ANSWERS = {
     "2-trees-and-rules": ["Solution b: 5, d: 1, bd: 4, be: 1, de: 1, abe: 1, bde: 3, abde: 3"],
     "3-closed-sets-and-prince": ["closure of af?", "Solution aef", "Solution ∅ -> a, b -> ac, c -> ab"],
     "4-the-rivals": ["Solution a: a, b: bde, d: de, e: de", "Solution ab, ad, ae, be, cd, de"],
+    "count-distribution": [
+        "the truth 4 4 2 2 4 2 filter, then add 3 3 0 2 3 0",
+        "12 itemsets in at least 2 of 7 rows",
+        "The table gives the same itemsets as the bag.",
+    ],
     "index": [],
 }
 
