@@ -4,10 +4,13 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12  # left free, the solver takes the newest Python and with it an older numba
+  - python=3.14
+  - dask-core>=2025.1  # with distributed, for the cluster; plain dask brings Bokeh
+  - distributed
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jupyterlab>=4.2
+  - latex2mathml>=3.77
   - matplotlib-base>=3.9  # plain matplotlib brings Qt
   - nbconvert-core>=7.16  # plain nbconvert brings pandoc
   - numba>=0.61

@@ -114,7 +114,9 @@ def test_only_stale_points_are_measured_again(tmp_path, miners, capfd):
     torn.write_bytes(torn.read_bytes()[:50])
     for file, change in {foreign: {"machine": "another"}, future: {"format": 99}}.items():
         file.write_text(json.dumps(json.loads(file.read_bytes()) | change), encoding="utf-8")
+    theirs = future.read_bytes()
     assert run(tmp_path, *curves).measured == 3
+    assert [file.read_bytes() for file in future.parent.glob("*.kept-*")] == [theirs]
 
     again = run(tmp_path, APRIORI, repeats=2)
     assert (again.measured, set(again.points["repeats"])) == (4, {2})

@@ -50,6 +50,7 @@ def test_parameters_are_read_from_text():
         ("out_dir", None),
         ("out_dir", __file__),
         ("download", "maybe"),
+        ("scheduler", 8786),
         ("sizes", [2.5]),
     ],
 )

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from rulemine.experiments import store
 from rulemine.experiments.panels import Panel, Place
@@ -12,8 +13,10 @@ from rulemine.experiments.points import Curve, fingerprint, point, short_hash
 from rulemine.experiments.settings import Settings
 from rulemine.experiments.store import Record
 from rulemine.experiments.timing import REPEAT_UNDER
-from rulemine.experiments.worker import Worker
-from rulemine.readers import write_fimi
+from rulemine.experiments.worker import Bench
+
+if TYPE_CHECKING:
+    from rulemine.experiments.remote import Cluster
 
 UNFINISHED = ("time limit", "memory limit")
 
@@ -25,16 +28,22 @@ class Mismatch(RuntimeError):
 class Runner:
     def __init__(self, settings: Settings, folder: Path) -> None:
         self.settings, self.folder = settings, folder
-        self.environment = store.environment()
         self.fingerprint, self.origin = cache(fingerprint), cache(store.origin)
-        self.scratch = TemporaryDirectory(prefix="rulemine-")
-        self.worker: Worker | None = None
+        self.bench = _bench(settings)
         self.measured = 0
 
     def close(self) -> None:
-        if self.worker:
-            self.worker.stop()
-        self.scratch.cleanup()
+        self.bench.close()
+
+    def spread(self, panels: list[Panel], curves: tuple[Curve, ...]) -> None:
+        """On a cluster, measure several curves at once. `run` then finds their points saved, and compares them."""
+        if self.bench.size > 1:
+            threads = ThreadPoolExecutor(self.bench.size)
+            try:
+                for job in as_completed([threads.submit(list, self.run(p, (c,))) for p in panels for c in curves]):
+                    job.result()
+            finally:
+                threads.shutdown(wait=False, cancel_futures=True)
 
     def run(self, panel: Panel, curves: tuple[Curve, ...]) -> Iterator[tuple[Place, Curve, Record]]:
         """Go from easy to hard, the curves in turn. Each stops after its first unfinished point."""
@@ -54,14 +63,16 @@ class Runner:
         saved = store.load(file)
         if self.settings.profile == "recorded":
             return saved or {"status": "not recorded"}
-        conditions = {"fingerprint": self.fingerprint(curve.algorithm), **self.environment}
+        conditions = {"fingerprint": self.fingerprint(curve.algorithm), **self.bench.environment}
         if saved and conditions.items() <= saved.items() and self._suffices(saved):
             return saved
         limits = {"time_limit": self.settings.time_limit, "memory_limit": self.settings.memory_limit}
-        record = {"point": identity, **self._measure(identity, place), **limits, **conditions, **self.origin()}
+        measurement = self.bench.measure({**identity, "repeats": self.settings.repeats}, place.data.db, limits)
+        record = {"point": identity, **measurement, **limits, **conditions, **self.origin()}
+        self.measured += 1
         store.save(file, record)
         outcome = f"{record['runs'][-1]['total']:.3g} s" if record["runs"] else record["status"]
-        print(f"{place.data.label}, count {place.count}, {curve.label}: {outcome}", file=sys.stderr)
+        print(f"{place.data.label}, count {place.count}, {curve.label}: {outcome}\n", end="", file=sys.stderr)
         return record
 
     def _suffices(self, saved: Record) -> bool:
@@ -71,21 +82,13 @@ class Runner:
             return saved["memory_limit"] >= self.settings.memory_limit
         return len(saved["runs"]) >= self.settings.repeats or saved["runs"][-1]["total"] >= REPEAT_UNDER
 
-    def _measure(self, identity: Record, place: Place) -> Record:
-        path = Path(self.scratch.name, f"{place.data.content}.dat")
-        if not path.exists() and place.data.db is not None:
-            write_fimi(place.data.db, path)
-        if self.worker and not self.worker.is_fit_for(str(path)):
-            self.worker.stop()
-            self.worker = None
-        if not self.worker:
-            self.worker = Worker()
-            if self.worker.compiled:  # the compiler's memory would count in every peak
-                self.worker.stop()
-                self.worker = Worker()
-        self.measured += 1
-        request = {**identity, "path": str(path), "repeats": self.settings.repeats}
-        return self.worker.measure(request, self.settings.time_limit, self.settings.memory_limit)
+
+def _bench(settings: Settings) -> "Bench | Cluster":
+    if settings.scheduler is None:
+        return Bench()
+    from rulemine.experiments.remote import Cluster  # Dask is optional
+
+    return Cluster(settings.scheduler)
 
 
 def _check_agreement(records: dict[str, Record], place: Place) -> None:

@@ -30,6 +30,7 @@ class Settings:
     out_dir: Path
     stand_ins: dict[str, str]
     download: bool
+    scheduler: str | None
     sizes: tuple[int, ...]
 
 
@@ -43,6 +44,7 @@ def check_settings(
     out_dir: Any = "build",
     stand_ins: Any = None,
     download: Any = True,
+    scheduler: Any = None,
     sizes: Any = None,
 ) -> Settings:
     """Fill in the profile's defaults where a parameter is None, and raise ValueError on a bad one."""
@@ -52,6 +54,8 @@ def check_settings(
         raise ValueError(f"out_dir must be the path of a folder, not {out_dir!r}")
     if str(download).lower() not in ("true", "false"):
         raise ValueError(f"download must be true or false, not {download!r}")
+    if scheduler is not None and not (isinstance(scheduler, str) and scheduler.strip()):
+        raise ValueError(f"scheduler must be the address of a Dask scheduler, as tcp://HOST:PORT, not {scheduler!r}")
     fractions = {_positive("thresholds", value) for value in _listed(thresholds)}
     if max(fractions, default=0) > 1:
         raise ValueError(f"thresholds are fractions of the rows (0.05 for 5%), not {max(fractions):g}")
@@ -66,6 +70,7 @@ def check_settings(
         out_dir=Path(out_dir).expanduser(),
         stand_ins=_stand_ins(stand_ins),
         download=profile == "full" and str(download).lower() == "true",
+        scheduler=None if profile == "recorded" else scheduler,
         sizes=tuple(sorted({_whole("sizes", value) for value in _listed(sizes)})),
     )
 

@@ -6,6 +6,7 @@ import platform
 import re
 import shutil
 import subprocess
+import sys
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any
 
 import psutil
 
+from rulemine.experiments.points import short_hash
 from rulemine.paths import PACKAGE
 from rulemine.storage.files import replacing
 
@@ -22,16 +24,24 @@ Record = dict[str, Any]
 
 def load(file: Path) -> Record | None:
     """The record in `file`; None if it is missing, torn or of another format, and so to be measured again."""
+    record = _parse(file)
+    return record if record.get("format") == FORMAT else None
+
+
+def _parse(file: Path) -> Record:
     try:
         record = json.loads(file.read_text(encoding="utf-8"))
     except (FileNotFoundError, ValueError):
-        return None
-    return record if isinstance(record, dict) and record.get("format") == FORMAT else None
+        return {}
+    return record if isinstance(record, dict) else {}
 
 
 def save(file: Path, record: Record) -> None:
     """Write beside `file` and rename, so that a reader finds the whole record or none."""
     file.parent.mkdir(parents=True, exist_ok=True)
+    if (old := _parse(file)) and old.get("format") != FORMAT:
+        kept = file.replace(file.with_suffix(f".kept-{short_hash(old)}.json"))
+        print(f"{file.name} is in another release's format, and is kept as {kept.name}.", file=sys.stderr)
     fields = (f" {json.dumps(k)}: {json.dumps(v)}" for k, v in {"format": FORMAT, **record}.items())
     with replacing(file) as draft:
         draft.write_text("{\n" + ",\n".join(fields) + "\n}\n", encoding="utf-8")
@@ -60,4 +70,4 @@ def origin() -> Record:
 
 def _git(*arguments: str) -> str:
     command = ["git", "--no-optional-locks", "-C", str(PACKAGE), *arguments]
-    return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+    return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace").stdout.strip()

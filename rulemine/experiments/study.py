@@ -43,6 +43,7 @@ class Study:
         experiment = _named(experiment)
         panels = self._panels(experiment)
         with closing(Runner(self.settings, self.folder)) as runner:
+            runner.spread(panels, experiment.curves)
             points = tabulate((panel, runner.run(panel, experiment.curves)) for panel in panels)
         missing = points[points["status"] == "not recorded"]
         if len(missing) and (self.settings.datasets or self.settings.thresholds or self.settings.sizes):

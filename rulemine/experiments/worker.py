@@ -8,15 +8,52 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, cast
 
 import psutil
 
 from rulemine.experiments.settings import MB
-from rulemine.experiments.store import Record
+from rulemine.experiments.store import Record, environment
+from rulemine.model.transactions import Transactions
+from rulemine.readers import write_fimi
 
 POLL = 0.01  # seconds between two looks at the memory
 GROWTH = 32 * MB  # a process that keeps more than this from earlier points would blur the next peak
+
+
+class Bench:
+    """This machine as a place to measure: the data as files, and a `Worker` that is replaced when it is spent."""
+
+    size = 1  #: points at a time
+
+    def __init__(self) -> None:
+        self.environment = environment()
+        self.scratch = TemporaryDirectory(prefix="rulemine-")
+        self.worker: Worker | None = None
+
+    def file(self, request: Record) -> Path:
+        return Path(self.scratch.name, f"{request['data']}.dat")
+
+    def measure(self, request: Record, db: Transactions | None, limits: Record) -> Record:
+        path = self.file(request)
+        if not path.exists() and db is not None:
+            write_fimi(db, path)
+        if self.worker and not self.worker.is_fit_for(str(path)):
+            self.worker.stop()
+            self.worker = None
+        if not self.worker:
+            self.worker = Worker()
+            if self.worker.compiled:  # the compiler's memory would count in every peak
+                self.worker.stop()
+                self.worker = Worker()
+        return self.worker.measure({**request, "path": str(path)}, **limits)
+
+    def close(self) -> None:
+        if self.worker:
+            self.worker.stop()
+        self.scratch.cleanup()
 
 
 class Worker:
@@ -24,9 +61,10 @@ class Worker:
 
     def __init__(self) -> None:
         command = [sys.executable, "-P", "-c", "from rulemine.experiments.timing import serve; serve()"]
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        variables.pop("MALLOC_TRIM_THRESHOLD_", None)  # Dask sets it for its workers, and it slows allocation
         self.child = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", env=environment
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", env=variables
         )
         self.messages: queue.SimpleQueue[Record] = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
