@@ -79,7 +79,7 @@ ANSWERS = {
     "report-template": ["4,000 rows", "{LAYER CAKE MIX} → {FROSTING} 32 0.593", "Mined 2,800 rows and held out 1,200."],
     "tables-4-1-to-4-3": ["PRINCE 2 6 9 7 7 9", "MUSHROOM dense 8,124 8,124 119 119 23 23", "Verdict: reproduced"],
     "1-frequent-itemsets": ["rule cd → a?", "Not answered yet. Solution 0.75", "Solution abc, abe, acd, ace, bce"],
-    "2-trees-and-rules": ["Solution b: 5, d: 1, bd: 4, be: 1, de: 1, abe: 1, bde: 3, abde: 3"],
+    "2-trees-and-rules": ["Solution a: 4, d: 1, e: 1, ac: 1, ad: 1, ae: 2, ec: 1"],
     "3-closed-sets-and-prince": ["closure of af?", "Solution aef", "Solution ∅ -> a, b -> ac, c -> ab"],
     "4-the-rivals": ["Solution a: a, b: bde, d: de, e: de", "Solution ab, ad, ae, be, cd, de"],
     "count-distribution": [
