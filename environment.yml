@@ -18,10 +18,10 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - papermill>=2.6
-  - pillow
+  - pillow>=10
   - pooch>=1.8
   - psutil>=6.0
-  - pygments
+  - pygments>=2.15
   - pyarrow>=16
   - tqdm>=4.66
   - pip

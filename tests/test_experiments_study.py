@@ -30,7 +30,7 @@ def sample(tmp_path):
 
 def test_parameters_are_read_from_text():
     settings = check_settings(
-        "full", "CHESS, fimi/retail", "1e-3,0.5", "2", "1.5", "2GB", "out", "PUMSB=a=b.dat", "false", "3,1"
+        "full", "CHESS, fimi/retail", "1e-3,0.5", "2", "1.5", "2GB", "out", "PUMSB=a=b.dat", "false", None, "3,1"
     )
     assert (settings.datasets, settings.thresholds) == (("chess", "retail"), (0.5, 0.001))
     assert (settings.repeats, settings.time_limit, settings.memory_limit) == (2, 1.5, 2048)
