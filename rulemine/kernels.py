@@ -62,6 +62,7 @@ def inner(function: Callable[..., Any]) -> Callable[..., Any]:
 def compile_all() -> None:
     """Compile every kernel, or load it from disk, by running each algorithm on a tiny input."""
     import rulemine as rm
+    from rulemine.model.sets import Sets
     from rulemine.readers import parse_fimi
 
     db = parse_fimi(b"1 3 4\n2 3 5\n1 2 3 5\n2 5\n1 2 3 5\n")
@@ -71,6 +72,7 @@ def compile_all() -> None:
     rm.prince(db, min_count=2, progress=False).approximate_basis(reduced=False, progress=False).to_frame()
     rm.mine_lattice(db, min_count=2, progress=False)
     rm.mine([[item] for item in range(99)], min_count=1, progress=False)  # too sparse to share bitsets
+    Sets.of([range(99)] * 2).distinct()  # too long for one sort key
     parse_fimi(b"words")
     for order in ("C", "F"):
         rm.Transactions.from_matrix(np.ones((2, 2), order=order))

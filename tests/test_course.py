@@ -1,6 +1,7 @@
 """The exercise notebooks, a class's copies of them, and marking."""
 
 import csv
+import os
 import re
 import shutil
 from pathlib import Path
@@ -212,6 +213,7 @@ def test_work_that_cannot_be_marked_is_no_zero_and_stops_nobody(tmp_path, capsys
     assert [row["total"] for row in rows.values()] == ["0", "", ""]
     for row, note in zip(rows.values(), ["not handed in", "not a notebook", "its run failed"], strict=True):
         assert note in row["notes"]
+    assert "NBGRADER_EXECUTION" not in os.environ  # or every later check in this process would raise
     assert "DeadKernelError" in (tmp_path / "course/marked/nbgrader.log").read_text(encoding="utf-8")
     assert "renamed.ipynb" in capsys.readouterr().out
 

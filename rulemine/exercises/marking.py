@@ -9,6 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 from nbgrader.api import Gradebook
@@ -90,7 +91,8 @@ def _autograde(key: Path, handed_in: Path, marked: Path, timeout: int) -> dict[s
         config.Execute = Config(timeout=timeout, kernel_manager_class=OwnKernel, skip_cells_with_tag=root)
         course = CourseDirectory(root=root, assignment_id="work")
         for converter in GenerateAssignment, Autograde:
-            with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # SQLAlchemy's, about nbgrader
+            # The warnings are SQLAlchemy's, about nbgrader, which also leaves its variables set when a run fails.
+            with warnings.catch_warnings(action="ignore", category=RuntimeWarning), patch.dict(os.environ):
                 converter(coursedir=course, config=config).start()
         marked.parent.mkdir(exist_ok=True)
         shutil.copyfile(Path(root, "autograded/student/work/work.ipynb"), marked)

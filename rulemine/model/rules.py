@@ -45,10 +45,10 @@ class Side(NamedTuple):
         used = np.bincount(self.rows, minlength=len(self.table)) > 0
         return Side(self.table.take(np.flatnonzero(used)), self.table_counts[used], (np.cumsum(used) - 1)[self.rows])
 
-    def frozensets(self, origin: Origin) -> ndarray:
-        """Each different set is made once."""
+    def converted(self, convert: Callable[[Sets], Iterable]) -> ndarray:
+        """An object for each rule's set. `convert` sees each different set once."""
         table, _, rows = self.compact()
-        return table.frozensets(origin.items)[rows]
+        return np.fromiter(convert(table), object, len(table))[rows]
 
 
 @dataclass(eq=False, repr=False)
@@ -86,10 +86,14 @@ class Rules(Result):
             self.right = Side(table, self.right(table), rows)
         return self.right
 
+    def sides(self, convert: Callable[[Sets], Iterable]) -> tuple[ndarray, ndarray]:
+        """The antecedents and the consequents, as the objects that `convert` makes of sets."""
+        return self.antecedent.converted(convert), self.consequent().converted(convert)
+
     def to_frame(self) -> pd.DataFrame:
         """Columns `antecedents` and `consequents` (frozensets), `count`, the measures and any added."""
         check_memory(130 * len(self), f"A table of {len(self):,} rules")
-        left, right = self.antecedent.frozensets(self.origin), self.consequent().frozensets(self.origin)
+        left, right = self.sides(lambda sets: sets.frozensets(self.origin.items))
         values = {name: self.measure(name) for name in ("count", *MEASURES, *self.columns)}
         return pd.DataFrame({"antecedents": left, "consequents": right, **values}, copy=False)
 
@@ -178,8 +182,8 @@ class Rules(Result):
 
     def labels(self) -> list[str]:
         """Each rule as text."""
-        label, left, right = self.origin.label, self.antecedent.sets(), self.consequent().sets()
-        return [f"{label(left[i])} → {label(right[i])}" for i in range(len(self))]
+        left, right = self.sides(lambda sets: (self.origin.label(sets[i]) for i in range(len(sets))))
+        return (left + " → " + right).tolist()
 
     def _title(self) -> str:
         part = f" (of {self.n_mined:,} mined)" if self.n_mined > len(self) else ""

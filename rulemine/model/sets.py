@@ -73,7 +73,7 @@ class Sets:
 
     def take(self, which: ndarray) -> Sets:
         """The sets with these numbers."""
-        which = which.astype(np.int64, copy=False)
+        which = np.require(which, np.int64, ["C", "W"])  # one signature to compile
         starts = offsets(self.starts[which + 1] - self.starts[which])
         check_memory(4 * starts[-1], "These sets")
         return Sets(starts, _take(self.starts, self.codes, which, starts))

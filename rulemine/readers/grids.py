@@ -5,11 +5,12 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
+from sys import intern
 from zipfile import BadZipFile
 
 import numpy as np
@@ -107,13 +108,13 @@ class Grid:
                 f"is {first!r:.80} a title, a header or a basket? Pass skip_rows=, header=True or header=False."
             )
         top = head.index(first) + 1 if header else 0
-        rows = list(islice(self.rows(), top, None))
+        rows = [tuple(map(intern, row)) for row in islice(self.rows(), top, None)]  # each name is held once
         filled = np.array([bool("".join(row).strip()) for row in rows], bool)
         rows = [rows[i] for i in np.flatnonzero(kept_lines(filled, blank_lines, self.skipped + top + 1))]
         if listed(columns.get("ignore")):
             frame = _padded(rows).rename(columns=dict(enumerate(first if header else [])))
             return frames.encode(frame, "baskets", columns)
-        return frames.ragged(np.array(list(map(len, rows))), np.array(list(chain(*rows)), object))
+        return frames.ragged(np.array(list(map(len, rows))), np.fromiter(chain.from_iterable(rows), object))
 
     def _table(self, head: list[Row], columns: frames.Columns, header: bool | None) -> pd.DataFrame:
         """The rows under the header, without empty rows and columns."""
@@ -169,7 +170,7 @@ def _regular(path: Path, encoding: str, sep: str, skip: int, width: int) -> pd.D
     return table.to_pandas(types_mapper=pd.ArrowDtype).rename(columns=int)
 
 
-def _padded(rows: list[Row]) -> pd.DataFrame:
+def _padded(rows: Sequence[Sequence[str]]) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), dtype=object)
 
 
@@ -195,7 +196,7 @@ def _doubt_of_baskets(rows: list[Row]) -> str:
     sizes, firsts = [sum(map(bool, row)) for row in rows], [row[0] for row in rows]
     items_move = not set(firsts).isdisjoint(chain(*(row[1:] for row in rows)))
     is_ragged = len(set(map(len, rows))) > 1
-    all_numbers = all(NUMBER.fullmatch(cell) for cell in chain(*rows[1:]) if cell)
+    all_numbers = all(NUMBER.fullmatch(cell) for cell in set(chain(*rows[1:])) if cell)
     if max(Counter(sizes).values()) > 0.8 * len(rows):
         return "the rows are much of one length, like a table's"
     if not all(all(row[:size]) for row, size in zip(rows, sizes, strict=True)):

@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, pairwise
@@ -10,6 +11,8 @@ from os import PathLike
 from typing import cast
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
 
 from rulemine.model.classes import Classes
 from rulemine.model.itemsets import Itemsets
@@ -33,8 +36,9 @@ def write_csv(result: Result, path: str | PathLike[str]) -> None:
 
     for name in frame.columns[frame.dtypes.eq(object)]:
         frame[name] = list(map(written, frame[name]))
-    with replacing(path) as draft:  # the byte-order mark tells Excel that this is UTF-8
-        frame.to_csv(draft, index=False, encoding="utf-8-sig")
+    with replacing(path) as draft, open(draft, "wb") as file:
+        file.write(BOM_UTF8)  # tells Excel the encoding
+        arrow_csv.write_csv(pa.Table.from_pandas(frame, preserve_index=False), file)
 
 
 def write_text(data: Transactions | Result, path: str | PathLike[str], spmf: bool) -> dict[int, Hashable]:
@@ -60,7 +64,7 @@ def _lines(data: Transactions | Result, numbers: Sequence[int], spmf: bool) -> I
     if isinstance(data, Rules):
         if not spmf:
             raise TypeError("FIMI has no format for rules. Use to_spmf or to_csv.")
-        sides = (_numbered(side.sets(), numbers) for side in (data.antecedent, data.consequent()))
+        sides = data.sides(lambda sets: _numbered(sets, numbers))
         line = "{} ==> {} #SUP: {} #CONF: {}"
         return map(line.format, *sides, data.counts.tolist(), data.measure("confidence").tolist())
     sets = data.sets if isinstance(data, Itemsets) else cast(Classes, data).closed
