@@ -71,6 +71,10 @@ class Cell:
     def of_frame(self, frame: pd.DataFrame) -> list[int]:
         return self.digest(zip(frame["itemsets"], frame["support"] * self.n, strict=True))
 
+    def without_repeats(self, frame: pd.DataFrame) -> list[int]:
+        """rusket's LCM lists some closed sets twice."""
+        return self.digest(set(zip(map(frozenset, frame["itemsets"]), frame["support"] * self.n, strict=True)))
+
     def of_ours(self, result: rm.Itemsets) -> list[int]:
         return self.of_frame(result.to_frame())
 
@@ -91,7 +95,7 @@ class Cell:
                 *self.each("rusket", lambda method: self.rusket(method, data.matrix), self.of_frame),
                 Contender("mlxtend fpgrowth", lambda: mlxtend.fpgrowth(frame, self.support), self.of_frame),
             ],
-            "closed": [Contender("rusket LCM", partial(self.rusket, "lcm", data.matrix), self.of_frame)],
+            "closed": [Contender("rusket LCM", partial(self.rusket, "lcm", data.matrix), self.without_repeats)],
             "maximal": [Contender("mlxtend fpmax", lambda: mlxtend.fpmax(frame, self.support), self.of_frame)],
             "generators": [],
         }

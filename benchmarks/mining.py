@@ -46,7 +46,8 @@ TASKS: dict[str, tuple[Callable[[Cell], list[Contender]], float, list[tuple[str,
     "rules": (lambda cell: cell.rules(as_frame=False), 20, RULES),
     "rules-frame": (lambda cell: cell.rules(as_frame=True), 2, RULES),
     "lattice": (lambda cell: cell.lattice(rm.mine_lattice), 50, REAL),
-    "memory": (lambda cell: cell.target("frequent")[:5], 4, LARGE),
+    # Here no peer may be stopped: its peak is wanted.
+    "memory": (lambda cell: cell.target("frequent")[:5], 500, LARGE),
 }
 
 

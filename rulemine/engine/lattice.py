@@ -17,7 +17,7 @@ from rulemine.model.lattice import Lattice
 from rulemine.model.run import Mining, Options
 from rulemine.model.sets import Sets, offsets
 from rulemine.model.thresholds import confidence_threshold
-from rulemine.model.transactions import Data
+from rulemine.model.transactions import Data, Transactions
 from rulemine.structures.closures import bottom_closure
 from rulemine.structures.prefix_tree import search
 
@@ -40,8 +40,8 @@ def mine_lattice(
     run = Mining("rm.mine_lattice", data, min_support, min_count, **options)
     crew = Crew(run, threads)
     with run.step("sets"):
-        closed, counts = with_bottom(run, crew, "closed", bottom_closure(run))
-        generators, generator_counts = with_bottom(run, crew, "generators", Sets.of([[]]))
+        closed, counts = with_bottom(run, Query(crew, run.db, "closed"), run.min_count, bottom_closure(run))
+        generators, generator_counts = generators_of(run, crew, closed)
     with run.step("order"):
         index = index_of(closed)
         class_of = np.concatenate(
@@ -49,7 +49,9 @@ def mine_lattice(
         )
         if len(rest := np.flatnonzero(class_of < 0)):  # these generators are not closed themselves
             holders = Holders(closed, counts, len(run.db.items))
-            class_of[rest] = holders.closures(generators.take(rest), generator_counts[rest])
+            class_of[rest] = holders.closures(
+                generators.take(rest), None if generator_counts is None else generator_counts[rest]
+            )
         grouped, first = generators.take(np.argsort(class_of, kind="stable")), offsets(np.bincount(class_of))
         edges = crew.over(
             "ordering", len(closed), lower_edges, index, grouped.starts, grouped.codes, first, len(run.db.items)
@@ -59,13 +61,26 @@ def mine_lattice(
         return with_bases(run, classes, np.concatenate(edges).reshape(-1, 2), min_confidence)
 
 
-def with_bottom(run: Mining, crew: Crew, target: str, bottom: Sets) -> tuple[Sets, ndarray]:
+def generators_of(run: Mining, crew: Crew, closed: Sets) -> tuple[Sets, ndarray | None]:
+    """The frequent generators, and their counts if the data was searched for them.
+
+    Two frequent sets lie in the same rows just when they lie in the same frequent closed sets. So those can stand
+    in for the rows, which is quicker when they are few.
+    """
+    if not 0 < len(closed) * len(closed.codes) <= 16 * len(run.db.rows.codes):
+        return with_bottom(run, Query(crew, run.db, "generators"), run.min_count, Sets.of([[]]))
+    rows = Transactions.from_codes(closed.starts, closed.codes, range(closed.codes.max() + 1))
+    generators, _ = with_bottom(run, Query(crew, rows, "generators"), 1, Sets.of([[]]))
+    return generators.recoded(np.array(rows.items, np.int32)), None
+
+
+def with_bottom(run: Mining, query: Query, min_count: int, bottom: Sets) -> tuple[Sets, ndarray]:
     """The sets of a target and their counts, in order, beginning with that of the bottom class."""
-    n, listing = Query(crew, run.db, target).answer(run.min_count, run.max_results)
+    n, listing = query.answer(min_count, run.max_results)
     run.expect(n, "generators")
     sets, counts = listing()
-    if not (counts == len(run.db)).any():
-        sets, counts = Sets.chain([bottom, sets]), np.append(len(run.db), counts)
+    if not (counts == len(query.db)).any():
+        sets, counts = Sets.chain([bottom, sets]), np.append(len(query.db), counts)
     run.expect(len(sets), "generators")
     return in_order(sets, counts)
 

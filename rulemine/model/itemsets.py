@@ -41,7 +41,9 @@ class Itemsets(Result):
     def __getattr__(self, name: str) -> Any:
         if name not in ("sets", "counts") or "_unlisted" not in vars(self):
             raise AttributeError(f"'Itemsets' object has no attribute {name!r}")
-        self.sets, self.counts = in_order(*self._unlisted[1]())
+        spelled = self._unlisted[1]()
+        vars(self)["_unlisted"] = len(self), lambda: spelled  # frees the compact form before the sort
+        self.sets, self.counts = in_order(*spelled)
         del vars(self)["_unlisted"]
         return vars(self)[name]
 
