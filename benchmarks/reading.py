@@ -38,13 +38,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lines", type=int, default=5_000_000)
     lines = parser.parse_args().lines
-    print(f"| {lines:,} lines, best of 3 | pandas.read_csv | rm.read | ratio (target: 2) |\n|---|---:|---:|---:|")
+    print(f"| {lines:,} lines, best of 7 | pandas.read_csv | rm.read | ratio (target: 2) |\n|---|---:|---:|---:|")
     with TemporaryDirectory() as folder:
         path = Path(folder, "orders.csv")
         for name, frame in orders(lines).items():
             frame.to_csv(path, index=False)
             calls = partial(pd.read_csv, path), partial(rm.read, path, basket="order", item="product")
-            theirs, ours = np.min([[seconds(call) for call in calls] for _ in range(3)], axis=0)
+            theirs, ours = np.min([[seconds(call) for call in calls] for _ in range(7)], axis=0)
             print(f"| {name} | {theirs:.2f} s | {ours:.2f} s | {ours / theirs:.2f} |", flush=True)
 
 

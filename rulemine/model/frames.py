@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypedDict
 
 import numpy as np
@@ -119,10 +120,12 @@ def _long(frame: pd.DataFrame, keys: list[Hashable], item: Hashable) -> Encoded:
     *keys, item = (find(frame.columns, name) for name in [*keys, item])
     if item in keys:
         raise ValueError(f"Column {item!r} cannot be both the basket and the item.")
-    rows = key_codes(frame[keys[0]])
-    for name in keys[1:]:
-        rows = pd.factorize(rows * len(frame) + key_codes(frame[name]))[0]
-    return _pairs(rows, *distinct(frame[item]), rows.max(initial=-1) + 1)
+    with ThreadPoolExecutor(1) as pool:  # hashing takes most of the time, and needs no GIL
+        items = pool.submit(distinct, frame[item])
+        rows = key_codes(frame[keys[0]])
+        for name in keys[1:]:
+            rows = pd.factorize(rows * len(frame) + key_codes(frame[name]))[0]
+    return _pairs(rows, *items.result(), rows.max(initial=-1) + 1)
 
 
 def _table(frame: pd.DataFrame, bins: Bins | None) -> Encoded:

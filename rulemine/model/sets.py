@@ -12,7 +12,7 @@ from rulemine.kernels import inner, kernel
 from rulemine.model.frozen import frozensets
 from rulemine.model.limits import check_memory
 from rulemine.model.progress import slices
-from rulemine.model.sorting import count_codes, sort_range, sort_sets
+from rulemine.model.sorting import count_codes, sort_sets, sort_shuffled
 
 
 def offsets(sizes: ndarray) -> ndarray:
@@ -168,7 +168,7 @@ def _recode(
                 rising &= code > last
                 last, n = code, n + 1
         if not rising:
-            sort_range(new, first, n)
+            sort_shuffled(new, first, n)
             end, n = n, first + 1
             for j in range(first + 1, end):
                 new[n] = new[j]

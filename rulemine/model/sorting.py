@@ -51,6 +51,19 @@ def sort_range(values: ndarray, start: int, stop: int) -> None:
 
 
 @inner
+def sort_shuffled(values: ndarray, start: int, stop: int) -> None:
+    """Like `sort_range`, for values in no order. A few are sorted sooner with no branch to guess."""
+    if stop - start > 32:
+        sort_range(values, start, stop)
+        return
+    for i in range(np.uint64(start + 1), np.uint64(stop)):
+        value = values[i]
+        for j in range(np.uint64(start), i):
+            values[j], value = min(values[j], value), max(values[j], value)
+        values[i] = value
+
+
+@inner
 def _keys(
     starts: ndarray,
     codes: ndarray,
