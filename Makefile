@@ -30,6 +30,7 @@ bench: .venv-bench/installed  ## time rulemine against its peers; needs the FIMI
 	$(PEERS)/python benchmarks/scaling.py
 	$(PEERS)/python benchmarks/reading.py
 	$(PEERS)/python benchmarks/rule_verbs.py
+	$(PEERS)/python benchmarks/calls.py
 
 clean:
 	rm -rf build

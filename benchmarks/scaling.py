@@ -16,25 +16,23 @@ from rulemine.kernels import compile_all
 from rulemine.readers import write_fimi
 
 FROM_FILE = """
-import resource, sys, time, rulemine as rm
+import os, sys, time, rulemine as rm
 rm.mine(rm.readers.parse_fimi("\\n".join(map(str, range(99))).encode()), min_count=1)  # loads the kernels
-began = time.perf_counter(); db = rm.read(sys.argv[1])
+user = os.times().user; began = time.perf_counter(); db = rm.read(sys.argv[1])
 read = time.perf_counter(); n = len(rm.mine(db, min_support=0.002, progress=False))
 peak = int(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1]) / 1024
-print(len(db), n, read - began, time.perf_counter() - read, peak)
+print(len(db), n, read - began, time.perf_counter() - read, os.times().user - user, peak)
 """
 
 
 def from_file(path: Path) -> None:
     """The best of three processes."""
     runs = [subprocess.check_output([sys.executable, "-c", FROM_FILE, path]).split() for _ in range(3)]
-    print("| {:,.0f} | {:,.0f} | {:.3f} | {:.3f} | {:,.0f} |".format(*np.array(runs, float).min(axis=0)))
+    print("| {:,.0f} | {:,.0f} | {:.3f} | {:.3f} | {:.2f} | {:,.0f} |".format(*np.array(runs, float).min(axis=0)))
 
 
 def growth(folder: Path) -> None:
-    print(
-        "| rows of about 10 items | itemsets at 0.2% | read, s | mine, s | peak of the process, MB |\n|" + "---:|" * 5
-    )
+    print("| rows | itemsets at 0.2% | read, s | mine, s | user CPU time of both, s | peak, MB |\n|" + "---:|" * 6)
     path, million = folder / "rows.dat", rm.datasets.quest(1_000_000, 10, 4, seed=1)
     for db in (million[:100_000], million):
         write_fimi(db, path)

@@ -1,5 +1,7 @@
 """The verdict rule, on made-up timings."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -85,3 +87,18 @@ def test_every_claim_was_read_and_has_a_test():
     assert set(claims["experiment"]) <= set(EXPERIMENTS)
     assert (claims["measure"].isna() == claims["untestable"].notna()).all()
     assert all(callable(getattr(evidence, name)) for name in claims["measure"].dropna())
+
+
+def test_the_recorded_run_gives_the_readmes_tally(tmp_path):
+    root = Path(__file__).parent.parent
+    Study("recorded", out_dir=tmp_path).report()
+    computed, committed = (
+        pd.read_csv(folder / "claims.csv") for folder in (tmp_path / "measurements", root / "data/recorded")
+    )
+    assert computed["verdict"].tolist() == committed["verdict"].tolist()
+    n = computed["verdict"].value_counts()
+    assert (
+        f"Of {len(computed)} claims in the two source texts, **{n['reproduced']} are reproduced**, "
+        f"{n['same direction but another size']} point the same way with another size, "
+        f"{n['not reproduced']} are not reproduced and {n['not testable here']} cannot"
+    ) in (root / "README.md").read_text(encoding="utf-8")
