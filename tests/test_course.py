@@ -53,7 +53,7 @@ def test_every_walkthrough_has_both_kinds_of_exercise():
         elif check := CHECK.search(cell.source):
             section.add(isinstance(exercise(check[1]), InCode))
             names.append(check[1])
-    assert kinds == {path.name: {True, False} for path in sorted(NOTEBOOKS.glob("walkthroughs/*.ipynb"))[:13]}
+    assert kinds == {path.name: {True, False} for path in NOTEBOOKS.glob("walkthroughs/[0-9]*.ipynb")}
     assert sorted(names) == sorted(CATALOGUE)
     code = {cell.source for source in SOURCES for cell in load(source).cells}
     assert {task.stub for task in map(exercise, names) if isinstance(task, InCode)} <= code

@@ -173,6 +173,15 @@ class Student(Oracle):
         yield self.candidates, "CLOSE counts it too"
         yield [s for s in self.count if s and s not in self.candidates], "never counted"
 
+    def merged_projection(self):
+        (x,) = self.asked(r"Project on (\w)")
+        holders = [row - x for row in self.rows if x <= row]
+        kept = {y for y in self.items if x | {y} in self.frequent}
+        yield Counter(row & kept for row in holders)
+        yield Counter(holders), "is wrong"
+        yield Counter(row & kept | x for row in holders), "leaves it out"
+        yield {row & kept: 1 for row in holders}, "its weight is"
+
 
 # For each function: (right text of the model, a usual slip in its place, the smallest call that shows it).
 SLIPS = {
@@ -193,6 +202,7 @@ SLIPS = {
     "keep_generators": [("all(n <", "any(n <", "keep_generators({frozenset('ab'): 1}, ")],
     "closure_from_counts": [("if c <= generator | {item})", "if n and c <= generator | {item})", "Yours returns")],
     "group_by_closure": [("closures[g] == closed", "g <= closed", "It should return")],
+    "perfect_items": [("mask & bits == mask", "mask == bits", "perfect_items(1, {'e': 3})")],
 }
 BY_HAND = [name for name in CATALOGUE if name not in SLIPS]
 

@@ -1,6 +1,8 @@
-"""By hand: measures, candidates, FP-trees and rules."""
+"""By hand: measures, candidates, FP-trees, projections and rules."""
 
 from itertools import combinations
+
+import numpy as np
 
 from rulemine.algorithms.ais import ais
 from rulemine.algorithms.apriori import apriori
@@ -10,7 +12,9 @@ from rulemine.exercises.baskets import Baskets, need, word
 from rulemine.exercises.checking import Question, by_hand, listing, near
 from rulemine.model.rules import Rules
 from rulemine.model.sets import Sets
+from rulemine.model.transactions import Transactions
 from rulemine.structures.hashing import ITEM
+from rulemine.structures.rows import Rows
 from rulemine.teaching.render import Shown, panel
 from rulemine.teaching.stories.fpgrowth import paths_of
 from rulemine.teaching.views import Entry, Tree
@@ -201,4 +205,26 @@ def wasted_candidates(t: Baskets) -> Question:
         t.counted(ais, 3).keys() - t.counted(apriori, 3).keys(),
         lambda s: not_in_ais(t, s) | {"all its pairs are frequent, so Apriori counts it too": True},
         "Look for triples in a basket that begin with a frequent pair but hold an infrequent one.",
+    )
+
+
+@by_hand(COUNTS, 8)
+def merged_projection(t: Baskets) -> Question:
+    x = min(t.items, key=t.count)
+    holders = Transactions([row for row in t.rows if x in row])
+    kept = frozenset(y for y in t.items if y != x and not t.rare({x, y}))
+    merged = Rows.of(holders).reduced(np.array([y in kept for y in holders.items]))
+    weights = dict(zip(merged.sets.frozensets(holders.items), merged.weights.tolist(), strict=True))
+    need(all(weights), len(weights) < len(set(holders)), len(kept) < len(holders.items) - 1)
+    return Question(
+        f"{FREQUENT} The search begins with {x}. Project on {x}, and merge the equal rows: which are left, with "
+        "what weights?",
+        weights.items(),
+        lambda row, _: {
+            f"{x} is in every row of its projection, which leaves it out": x in row,
+            f"too few baskets hold {word(row - kept)} together with {x}, so it is dropped": row - kept,
+            f"no basket with {x} is cut down to just that": row not in weights,
+            "the row is there, but its weight is the number of baskets that are cut down to exactly it": True,
+        },
+        f"Take the baskets that hold {x}, and keep the other items that are frequent among them.",
     )

@@ -137,3 +137,14 @@ def closure_from_counts(generator: frozenset, counted: dict[frozenset, int]) -> 
 def group_by_closure(closures: dict[frozenset, frozenset]) -> dict[frozenset, set[frozenset]]:
     """The answer that all four algorithms give: each closed set with its generators, from each generator's closure."""
     return {closed: {g for g in closures if closures[g] == closed} for closed in closures.values()}
+
+
+def _nodes(t: Baskets) -> list[tuple[int, dict[str, int]]]:
+    bits = {x: sum(1 << i for i, row in enumerate(t.rows) if x in row) for x in t.items}
+    return [(bits[x], {y: bits[y] for y in bits if y > x}) for x in bits]
+
+
+@in_code(_nodes)
+def perfect_items(mask: int, tail: dict[str, int]) -> set[str]:
+    """The items of the tail that are perfect for a node. `mask` is the node's bitset; `tail` has each item's."""
+    return {item for item, bits in tail.items() if mask & bits == mask}
