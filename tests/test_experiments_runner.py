@@ -1,10 +1,12 @@
 """The runner: resuming, re-measuring, limits and agreement. Misbehaving miners are written to a module."""
 
+import gc
 import json
 import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import psutil
@@ -190,3 +192,18 @@ def test_two_runs_count_the_same_work(tmp_path):
     file.write_text(json.dumps(record), encoding="utf-8")
     with pytest.raises(Mismatch, match="edges"):
         Study("smoke", out_dir=tmp_path / "a").measure("figure-4-06")
+
+
+def test_fingerprints_can_be_taken_in_several_threads():
+    def yield_to_another_thread(phase, info):
+        time.sleep(1e-4)
+
+    def from_depth(depth):
+        return from_depth(depth - 1) if depth else fingerprint("apriori")
+
+    gc.callbacks.append(yield_to_another_thread)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            assert set(threads.map(from_depth, range(4))) == {fingerprint("apriori")}
+    finally:
+        gc.callbacks.remove(yield_to_another_thread)

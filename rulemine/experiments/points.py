@@ -5,6 +5,7 @@ import hashlib
 import importlib
 import json
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -73,9 +74,14 @@ def _file(root: Path, module: str) -> Path | None:
     return next((file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()), None)
 
 
+_parsing = threading.Lock()  # Python 3.11's ast.parse can fail when two threads are in it
+
+
 def _imports(source: str, root: Path, file: Path) -> Iterator[str]:
     """The modules imported at the top level. Imports inside functions only serve displays."""
-    for node in ast.parse(source).body:
+    with _parsing:
+        body = ast.parse(source).body
+    for node in body:
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
