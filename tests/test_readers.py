@@ -271,3 +271,10 @@ def test_real_files(name, options, support, expected):
 def test_rules_of_the_groceries():
     itemsets = rm.apriori(rm.read(real_file("groceries.csv")), min_support=0.001)
     assert [len(itemsets.rules(min_confidence=c)) for c in (0.5, 0.8)] == [5829, 413]
+
+
+def test_full_width_text(tmp_path):
+    path = tmp_path / "orders.csv"
+    path.write_text("order,product\n１０１,tea\n101,jam\n102,ｔｅａ\n", encoding="utf-8")
+    with pytest.warns(UserWarning, match="'tea' / 'ｔｅａ'"):
+        assert list(rm.read(path, basket="order", item="product")) == [{"tea", "jam"}, {"ｔｅａ"}]

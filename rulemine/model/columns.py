@@ -13,6 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy import ndarray
 
+from rulemine.model.items import narrow
+
 Bins: TypeAlias = int | Mapping[Hashable, int | Sequence[float]]
 FLAGS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 LETTERS = {"t": 1, "y": 1, "x": 1, "f": 0, "n": 0}
@@ -77,6 +79,9 @@ def key_codes(column: pd.Series) -> ndarray:
         if keys.str.fullmatch("[!-~]([ -~]*[!-~])?").all() and not keys.isin(NO_KEY).any():  # nothing to tidy
             return codes
     codes, values = distinct(column)
+    if any(isinstance(value, str) and not value.isascii() for value in values):
+        same, values = distinct(np.fromiter((narrow(v) if isinstance(v, str) else v for v in values), object))
+        codes = same[codes]
     if missing := [code for code, value in enumerate(values) if value is None or value in NO_KEY]:
         row = np.isin(codes, missing).argmax()
         raise ValueError(

@@ -5,6 +5,8 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
+NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+
 
 def natural_order(items: Sequence[Hashable]) -> list[int]:
     """The positions of `items`, sorted: numbers by value, then text, then the rest by type and repr."""
@@ -65,12 +67,17 @@ def plural(n: int, noun: str) -> str:
     return f"{n:,} {noun}" + ("" if n == 1 else "es" if noun.endswith("s") else "s")
 
 
+def narrow(text: str) -> str:
+    """Text with the full-width letters, digits and signs of East Asian keyboards as their usual forms."""
+    return text if text.isascii() else text.translate(NARROW)
+
+
 def case_twins(items: Iterable[Hashable]) -> str:
-    """A sentence on the items that differ only by case, or "" if there are none."""
+    """A sentence on the items that differ only by case or width, or "" if there are none."""
     groups: dict[str, list[str]] = {}
     for item in items:
         if isinstance(item, str):
-            groups.setdefault(item.casefold(), []).append(item)
+            groups.setdefault(narrow(item).casefold(), []).append(item)
     twins = [" / ".join(map(repr, group)) for group in groups.values() if len(group) > 1]
     more = f" and {len(twins) - 3:,} more" if len(twins) > 3 else ""
-    return f"Items that differ only by case are kept apart: {', '.join(twins[:3])}{more}." if twins else ""
+    return f"Items that differ only by case or width are kept apart: {', '.join(twins[:3])}{more}." if twins else ""
