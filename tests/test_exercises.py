@@ -178,7 +178,7 @@ class Student(Oracle):
         holders = [row - x for row in self.rows if x <= row]
         kept = {y for y in self.items if x | {y} in self.frequent}
         yield Counter(row & kept for row in holders)
-        yield Counter(holders), "is wrong"
+        yield Counter(row for row in holders if row - kept), "so it is dropped"
         yield Counter(row & kept | x for row in holders), "leaves it out"
         yield {row & kept: 1 for row in holders}, "its weight is"
 
